@@ -1,0 +1,1 @@
+"""Third stage: which records the text holds."""

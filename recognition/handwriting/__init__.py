@@ -1,0 +1,1 @@
+"""Second stage: what each line says."""

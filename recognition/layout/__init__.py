@@ -1,0 +1,1 @@
+"""First stage: where the lines and the ruling are."""

@@ -1,0 +1,139 @@
+"""The plain, frozen data that passes between the stages. Pixels are the upright page's."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import TypeVar
+
+import msgspec
+
+Point = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Box:
+    x: int
+    y: int
+    w: int
+    h: int
+
+    @classmethod
+    def between(cls, left: float, top: float, right: float, bottom: float) -> "Box":
+        x, y = max(0, round(left)), max(0, round(top))
+        return cls(x, y, max(1, round(right) - x), max(1, round(bottom) - y))
+
+    @classmethod
+    def around(cls, boxes: Iterable["Box"]) -> "Box":
+        lefts, tops, rights, bottoms = zip(
+            *((b.x, b.y, b.right, b.bottom) for b in boxes), strict=True
+        )
+        return cls.between(min(lefts), min(tops), max(rights), max(bottoms))
+
+    @property
+    def right(self) -> int:
+        return self.x + self.w
+
+    @property
+    def bottom(self) -> int:
+        return self.y + self.h
+
+
+@dataclass(frozen=True)
+class Line:
+    baseline: tuple[Point, ...]  # left to right
+    size: float  # from the top of the capitals to the foot of the descenders
+    box: Box
+
+
+@dataclass(frozen=True)
+class Rule:
+    """A vertical ruled line."""
+
+    top: Point
+    bottom: Point
+
+    def x_at(self, y: float) -> float:
+        (x0, y0), (x1, y1) = self.top, self.bottom
+        return x0 + (x1 - x0) * (y - y0) / (y1 - y0)
+
+
+@dataclass(frozen=True)
+class Cell:
+    box: Box
+    line: int | None  # its place in Layout.lines, if anything is written there
+
+
+@dataclass(frozen=True)
+class Row:
+    cells: tuple[Cell, ...]  # one for each of the template's columns
+    table: int  # a spread has two
+
+
+@dataclass(frozen=True)
+class Layout:
+    width: int
+    height: int
+    turns: int = 0  # quarter turns anticlockwise that put the scan upright
+    negative: bool = False
+    lines: tuple[Line, ...] = ()  # in reading order
+    rules: tuple[Rule, ...] = ()
+    rows: tuple[Row, ...] = ()  # in reading order
+
+
+@dataclass(frozen=True)
+class Word:
+    text: str
+    confidence: float
+    box: Box
+
+
+@dataclass(frozen=True)
+class LineReading:
+    words: tuple[Word, ...]
+    confidence: float
+    lattice: bytes = b""  # see handwriting.lattice
+
+    @property
+    def text(self) -> str:
+        return " ".join(word.text for word in self.words)
+
+
+@dataclass(frozen=True)
+class PageReading:
+    model_version: str
+    lines: tuple[LineReading, ...]  # one for each of Layout.lines; a stain has no words
+
+
+@dataclass(frozen=True)
+class FieldReading:
+    written: str
+    standard: str
+    confidence: float  # that `standard` is right
+    box: Box
+    alternatives: tuple[str, ...] = ()
+    ditto: bool = False  # `standard` was carried down from the record above
+    accepted: bool = False  # the model has the evidence to let it pass unseen
+
+
+@dataclass(frozen=True)
+class Record:
+    fields: dict[str, FieldReading]  # by field id, for every field that is switched on
+    box: Box
+    unexplained: bool = False  # writing in the table that does not read as a record
+
+
+@dataclass(frozen=True)
+class PageResult:
+    layout: Layout
+    reading: PageReading
+    records: tuple[Record, ...] = ()
+
+
+Stored = TypeVar("Stored", Layout, PageReading)
+
+
+def pack(result: Layout | PageReading) -> bytes:
+    return msgspec.msgpack.encode(result)
+
+
+def unpack(kind: type[Stored], packed: bytes) -> Stored:
+    return msgspec.msgpack.decode(packed, type=kind)

@@ -1,0 +1,1 @@
+"""Error rates against a known truth."""

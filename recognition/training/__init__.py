@@ -1,0 +1,1 @@
+"""Making the shipped models, and teaching them a new hand."""

@@ -1,0 +1,64 @@
+"""The training loop that both networks share: it runs to a time budget, and resumes."""
+
+import json
+import time
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Generic, TypeVar
+
+import torch
+from torch import Tensor, nn
+
+from recognition.device import choose_device, mixed_precision
+from recognition.training.optimiser import Optimiser, pace_at
+
+Batch = TypeVar("Batch")
+CHECKPOINT_SECONDS = 180
+
+
+@dataclass(frozen=True)
+class Job(Generic[Batch]):
+    network: nn.Module
+    batches: Callable[[int], Iterable[Batch]]  # given a seed
+    loss: Callable[[nn.Module, Batch], Tensor]
+    validate: Callable[[nn.Module], dict[str, float]]
+    rate: float
+
+
+def on_device(network: nn.Module) -> nn.Module:
+    return network.to(choose_device(), memory_format=torch.channels_last)  # type: ignore[call-overload,no-any-return]
+
+
+def run(job: Job[Batch], folder: Path, minutes: float) -> dict[str, float]:
+    """Train until `minutes` are spent, those of earlier runs in `folder` included."""
+    network = on_device(job.network)
+    optimiser = Optimiser(network, job.rate)
+    checkpoint = folder / "checkpoint.pt"
+    folder.mkdir(parents=True, exist_ok=True)
+    steps, spent = 0, 0.0
+    if checkpoint.exists():
+        saved = torch.load(checkpoint, map_location=choose_device(), weights_only=True)
+        network.load_state_dict(saved["network"])
+        optimiser.restore(saved["optimiser"])
+        steps, spent = saved["steps"], saved["spent"]
+    batches = iter(job.batches(steps))
+    while spent < minutes * 60:
+        network.train()
+        losses, stop = [], min(spent + CHECKPOINT_SECONDS, minutes * 60)
+        while spent < stop:
+            started = time.monotonic()
+            with mixed_precision(choose_device()):
+                loss = job.loss(network, next(batches))
+            optimiser.step(loss, pace_at(spent / (minutes * 60)))
+            losses.append(loss.item())
+            spent += time.monotonic() - started
+        steps += len(losses)
+        state = {"network": network.state_dict(), "optimiser": optimiser.state()}
+        torch.save(state | {"steps": steps, "spent": spent}, partial := folder / "partial.pt")
+        partial.replace(checkpoint)
+        point = {"minutes": spent / 60, "steps": steps, "loss": sum(losses) / len(losses)}
+        with (folder / "curve.jsonl").open("a") as curve:
+            point |= job.validate(network.eval())
+            print(json.dumps({key: round(value, 3) for key, value in point.items()}), file=curve)
+    return job.validate(network.eval())

@@ -1,0 +1,87 @@
+"""Training the line reader from shards."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import torch
+from rapidfuzz.distance import Levenshtein
+from torch import Tensor, nn
+
+from recognition.device import choose_device, mixed_precision
+from recognition.handwriting.alphabet import ALPHABET
+from recognition.text import fold
+from recognition.training.augment import plain
+from recognition.training.batches import LineBatch, LineBatches, Pool
+from recognition.training.loop import Job
+from recognition.training.shards import Sample, read_shards
+from recognition.training.sources import listed_sources
+
+RATE = 3e-3
+SYNTHETIC_SHARE = 0.42
+VALIDATION_LINES = 120  # from each set
+
+
+def reader_job(network: nn.Module, packed: Path, synthetic: float, rate: float) -> Job[LineBatch]:
+    """`synthetic` is the share of lines that come from fonts."""
+    lines = packed / "lines"
+    weights = {source.name: source.weight for source in listed_sources()}
+    real = _by_set(lines / "train")
+    masses = {name: len(samples) * weights.get(name, 1) for name, samples in real.items()}
+    pools = [
+        Pool(real[name], (1 - synthetic) * mass / sum(masses.values()))
+        for name, mass in masses.items()
+    ]
+    pools.append(Pool(read_shards(lines / "synthetic"), synthetic, clean=True))
+    unseen = {
+        name: samples[:: len(samples) // VALIDATION_LINES + 1]
+        for name, samples in _by_set(lines / "validation").items()
+    }
+
+    def batches(seed: int) -> Iterable[LineBatch]:
+        if choose_device() == "cpu":
+            return LineBatches(pools, 12_000, seed)
+        workers = max(1, torch.get_num_threads() - 1)
+        return torch.utils.data.DataLoader(
+            LineBatches(pools, 48_000, seed), None, num_workers=workers
+        )
+
+    def validate(network: nn.Module) -> dict[str, float]:
+        rates = {name: error_rate(network, samples) for name, samples in unseen.items()}
+        return {"cer": sum(rates.values()) / max(len(rates), 1)} | rates
+
+    return Job(network, batches, ctc_loss, validate, rate)
+
+
+def ctc_loss(network: nn.Module, batch: LineBatch) -> Tensor:
+    lattices = network(batch.ink.to(choose_device())).transpose(0, 1)
+    if lattices.is_mps:  # which has no CTC loss
+        lattices = lattices.cpu()
+    frames = torch.full_like(batch.lengths, len(lattices))
+    total = nn.functional.ctc_loss(
+        lattices,
+        batch.labels.to(lattices.device),
+        frames,
+        batch.lengths,
+        reduction="sum",
+        zero_infinity=True,
+    )
+    return total / batch.lengths.sum()
+
+
+@torch.no_grad()
+def error_rate(network: nn.Module, samples: list[Sample]) -> float:
+    """Folded character error in percent, by best path."""
+    errors = 0
+    for sample in samples:
+        ink = torch.from_numpy(plain(sample.ink()))[None, None] / 255
+        ink = nn.functional.pad(ink, (0, -ink.shape[3] % 64))
+        with mixed_precision(choose_device()):
+            labels = network(ink.to(choose_device()))[0].argmax(1).cpu().unique_consecutive()
+        read = "".join(ALPHABET[label] for label in labels.tolist() if label)
+        errors += Levenshtein.distance(fold(read), fold(sample.text))
+    return 100 * errors / max(1, sum(len(fold(sample.text)) for sample in samples))
+
+
+def _by_set(folder: Path) -> dict[str, list[Sample]]:
+    names = sorted({path.name.rsplit(".", 2)[0] for path in folder.glob("*.npz")})
+    return {name: read_shards(folder, name) for name in names}

@@ -1,0 +1,1 @@
+"""Lines and pages drawn from fonts."""
