@@ -12,3 +12,7 @@ MONTH_NAMES = {
         " novembris decembris",
     }.items()
 }
+NUMBERED_MONTHS = {9: "7bre", 10: "8bre", 11: "9bre", 12: "Xbre"}
+REPUBLICAN_MONTHS = """vendémiaire brumaire frimaire nivôse pluviôse ventôse germinal floréal
+prairial messidor thermidor fructidor complémentaire""".split()  # noqa: SIM905
+ROMAN = "i ii iii iv v vi vii viii ix x xi xii xiii xiv".split()  # noqa: SIM905

@@ -7,7 +7,7 @@ from itertools import accumulate
 
 from faker import Faker
 
-from recognition.entities.months import MONTH_NAMES
+from recognition.entities.months import MONTH_NAMES, NUMBERED_MONTHS
 from recognition.text import unaccented
 from recognition.training.corpus import Corpus
 
@@ -23,7 +23,6 @@ nata ex et uxoris ejus conjugum patrini fuerunt sepultus obiit matrimonium contr
 parochus hujus ecclesiae aetatis annorum ego infrascriptus viduus Joannes Joannis Petrus Petri Maria
 Mariae Jacobus Guillelmus Catharina Anna Franciscus Josephus Margaretha Henricus Elisabetha"""
 MARKS = ['"', '" "', "id", "id.", "do", "d°", "Idem", "-", "M", "F", "W", "S", "Wd", "X", "R", "O"]
-NUMBERED_MONTHS = {9: "7bre", 10: "8bre", 11: "9bre", 12: "Xbre"}
 
 
 class _Urn:

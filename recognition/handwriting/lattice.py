@@ -1,0 +1,96 @@
+"""The CTC lattice of one line: for each frame, the probability of each character."""
+
+import functools
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import msgspec
+import numpy as np
+
+from recognition.arrays import Floats, Integers
+from recognition.text import unaccented
+
+STEPS_PER_NAT = 16  # a stored log probability is one byte
+FLOOR = -255 / STEPS_PER_NAT
+# Decoders search over folded symbols: case and accents are merged, and all punctuation is a space.
+SYMBOLS = "\0 abcdefghijklmnopqrstuvwxyz0123456789"
+BLANK, SPACE = 0, 1
+
+
+@dataclass(frozen=True, eq=False)
+class Lattice:
+    log_probs: Floats  # frames x alphabet
+    alphabet: Sequence[str]  # the blank comes first
+    left: float  # the stretch of the page that the frames cover
+    right: float
+
+    @classmethod
+    def of_text(
+        cls, text: str, confidences: Sequence[float], left: float, right: float
+    ) -> "Lattice":
+        """For engines that give only text. Their doubt is spread evenly over the other symbols."""
+        alphabet = list(dict.fromkeys(SYMBOLS + text))
+        log_probs = np.full((2 * len(text) + 1, len(alphabet)), FLOOR, np.float32)
+        log_probs[::2, BLANK] = 0
+        for place, (character, confidence) in enumerate(zip(text, confidences, strict=True)):
+            sure = min(max(confidence, 0.1), 1 - 1e-5)
+            log_probs[2 * place + 1] = np.log((1 - sure) / (len(alphabet) - 1))
+            log_probs[2 * place + 1, alphabet.index(character)] = np.log(sure)
+        return cls(log_probs, alphabet, left, right)
+
+    def x_at(self, frame: float) -> float:
+        return self.left + (self.right - self.left) * frame / len(self.log_probs)
+
+    def best_path(self, start: int = 0, stop: int | None = None) -> str:
+        labels = self.log_probs[start:stop].argmax(1)
+        kept = labels[np.diff(labels, prepend=-1) != 0]
+        return "".join(self.alphabet[label] for label in kept.tolist() if label != BLANK)
+
+    @functools.cached_property
+    def folded(self) -> Floats:
+        """Probabilities, frames x SYMBOLS."""
+        merged = np.exp(self.log_probs) @ np.eye(len(SYMBOLS), dtype=np.float32)[self._symbols]
+        merged = np.maximum(merged, np.exp(FLOOR)).astype(np.float64)
+        return merged / merged.sum(1, keepdims=True)
+
+    def character(self, frame: int, symbol: str) -> str:
+        """The likeliest case and accent of `symbol` at this frame."""
+        variants = np.flatnonzero(self._symbols == SYMBOLS.index(symbol))
+        if not len(variants):
+            return symbol
+        return self.alphabet[variants[self.log_probs[frame, variants].argmax()]]
+
+    @functools.cached_property
+    def _symbols(self) -> Integers:
+        return _symbols_of(tuple(self.alphabet))
+
+    def pack(self) -> bytes:
+        """Characters that are unlikely on every frame are left out."""
+        kept = self.log_probs.max(0) > FLOOR
+        kept[BLANK] = True
+        steps = np.minimum(0.5 - self.log_probs[:, kept] * STEPS_PER_NAT, 255).astype(np.uint8)
+        alphabet = [self.alphabet[label] for label in np.flatnonzero(kept).tolist()]
+        packed = zlib.compress(steps.tobytes(), 1)
+        return msgspec.msgpack.encode((alphabet, float(self.left), float(self.right), packed))
+
+    @classmethod
+    def unpack(cls, packed: bytes) -> "Lattice":
+        alphabet, left, right, steps = msgspec.msgpack.decode(packed)
+        table = np.frombuffer(zlib.decompress(steps), np.uint8).reshape(-1, len(alphabet))
+        return cls(table / np.float32(-STEPS_PER_NAT), alphabet, left, right)
+
+
+@functools.cache
+def symbol_of(character: str) -> int:
+    """A letter that folds to no symbol of ours counts as punctuation, so it is kept as read."""
+    return max(SYMBOLS.find(unaccented(character)[:1] or " "), SPACE)
+
+
+def to_symbols(text: str) -> str:
+    return " ".join("".join(SYMBOLS[symbol_of(character)] for character in text).split())
+
+
+@functools.lru_cache(maxsize=64)
+def _symbols_of(alphabet: tuple[str, ...]) -> Integers:
+    return np.array([BLANK, *map(symbol_of, alphabet[1:])])
