@@ -1,0 +1,51 @@
+"""`kinscribe index`"""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from archive.commands import options
+from archive.commands.output import replacing
+from recognition.record_templates import RecordTemplate
+from recognition.results import PageResult
+
+if TYPE_CHECKING:
+    from recognition.scans import Scan
+
+
+@click.command()
+@options.scans_argument
+@options.template_option()
+@options.model_option
+@options.output_option("The CSV file to write.", folder=False)
+def index(
+    scans: tuple[Path, ...], template: RecordTemplate, model: str | None, output: Path
+) -> None:
+    """Read SCANS, which are files or folders, into a CSV index with one row for each record."""
+    from archive.commands.scan_run import ScanRun
+    from recognition.formats.index_csv import index_columns
+    from recognition.formats.spreadsheets import csv_lines
+    from recognition.model import load_model
+    from recognition.pipeline import process_scans
+
+    run = ScanRun(scans, lambda _: output)
+    pages = run.good(process_scans(run.scans, load_model(model), template))
+    empty: list[str] = []
+    with replacing(output) as file:
+        file.writelines(csv_lines(index_columns(template), _rows(pages, empty)))
+    if empty:
+        click.echo(f"No records were found on: {', '.join(empty)}", err=True)
+    run.finish(f"Indexed {run.done} page(s) into {output}")
+
+
+def _rows(
+    pages: Iterable[tuple["Scan", PageResult]], empty: list[str]
+) -> Iterator[dict[str, object]]:
+    from recognition.formats.index_csv import record_rows
+
+    for scan, page in pages:
+        if not page.records:
+            empty.append(scan.name)
+        yield from record_rows(scan.name, page.records)
