@@ -35,7 +35,8 @@ def score(records: Path, truth: Path, template: RecordTemplate, as_json: bool) -
     _note(f"Not scored, as {truth} has no such column", unscored)
     _note(f"Not scored, as {truth} has no such page", [p for p in index if p not in true_index])
     _note(f"Blank, as {records} has no such column", [f for f in result.fields if f in absent])
-    _note(f"Missed, as {records} has no such page", [p for p in true_index if p not in index])
+    missed = [page for page, rows in true_index.items() if rows and page not in index]
+    _note(f"Missed, as {records} has no such page", missed)
     click.echo(json.dumps(as_figures(result), indent=2) if as_json else as_table(result))
 
 

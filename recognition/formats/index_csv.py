@@ -77,7 +77,7 @@ class _Reader:
         for line, cells in lines.items():
             try:
                 rows = pages.setdefault(_page(cells["page"]), [])
-                if any(cells.get(name) for name in ["row", "needs_review", "unsure", *self.ids]):
+                if any(cells.get(name) for name in ["needs_review", "unsure", *self.ids]):
                     rows.append((_place(cells.get("row", ""), rows), self._row(cells, day_first)))
             except InputError as error:
                 raise InputError(f"line {line}: {error}") from error
@@ -150,6 +150,8 @@ def _place(number: str, above: list[tuple[str, IndexRow]]) -> str:
     """What a row sorts by. One with no number stays under the row above it in the file."""
     if not number:
         return above[-1][0] if above else ""
+    if not re.fullmatch(r"[0-9]{1,9}(\.[0-9]{0,9}| ?[a-z]{1,3})?", number):
+        raise InputError(f"its `row` must be a number such as 7 or 7a, not `{number}`")
     if any(number == place for place, _ in above):
         raise InputError(f"this page already has a row {number}")
     return number

@@ -99,6 +99,7 @@ def test_a_date_that_nobody_could_read_is_unsure(read):
         ("p,1,A,B,31 juin 1900,", "not a date"),
         ("p,1,A,B,,\n,2,A,B,,", "line 3: its `page` is empty"),
         ("p,1,A,B,,\np,1,C,D,,", "already has a row 1"),
+        ("p,#REF!,A,B,,", "`row` must be a number"),
         ("p,1,A,B,,yes", "`unsure` must name fields"),
         ("p,1,A,Anne,Marie,1900,date", "more cells than the header"),
         ('p,1,",B,,\np,2,A,B,,', "line 2: check its quotation marks"),
