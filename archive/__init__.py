@@ -1,0 +1,3 @@
+"""The Django project: everything that touches the database."""
+
+DEFAULT_DATA = "data"

@@ -1,0 +1,35 @@
+"""Tables and their constraints, one file a subject."""
+
+from archive.models.accounts import Invitation, Membership, Role, User
+from archive.models.catalogue import Batch, Collection, Template, TemplateVersion
+from archive.models.jobs import Job, Stage
+from archive.models.pages import Line, Page, StageResult, Upload
+from archive.models.records import Field, Reading, Record
+from archive.models.review import Answer, Basis, Content, LineAnswer, RowChange, Task, Value
+
+__all__ = [
+    "Answer",
+    "Basis",
+    "Batch",
+    "Collection",
+    "Content",
+    "Field",
+    "Invitation",
+    "Job",
+    "Line",
+    "LineAnswer",
+    "Membership",
+    "Page",
+    "Reading",
+    "Record",
+    "Role",
+    "RowChange",
+    "Stage",
+    "StageResult",
+    "Task",
+    "Template",
+    "TemplateVersion",
+    "Upload",
+    "User",
+    "Value",
+]

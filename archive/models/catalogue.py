@@ -1,0 +1,103 @@
+from functools import cached_property
+
+import msgspec
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.db.models import F, Q
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from archive.models.accounts import User
+from recognition.record_templates import RecordTemplate
+
+YEAR = [MinValueValidator(1000), MaxValueValidator(2999)]
+
+
+class Collection(models.Model):
+    title = models.CharField(_("title"), max_length=200)
+    description = models.TextField(_("description"), blank=True, max_length=2000)
+    is_sample = models.BooleanField(default=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("collection", args=[self.pk])
+
+
+class Template(models.Model):
+    """A collection's record template. Changing it adds a version."""
+
+    collection = models.ForeignKey(Collection, models.CASCADE, related_name="templates")
+
+    def __str__(self) -> str:
+        return self.current.definition.title
+
+    @cached_property
+    def current(self) -> "TemplateVersion":
+        return self.versions.latest("pk")
+
+
+class TemplateVersion(models.Model):
+    template = models.ForeignKey(Template, models.CASCADE, related_name="versions")
+    data = models.JSONField()
+    author = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    @cached_property
+    def definition(self) -> RecordTemplate:
+        return msgspec.convert(self.data, RecordTemplate)
+
+
+class Batch(models.Model):
+    collection = models.ForeignKey(Collection, models.CASCADE, related_name="batches")
+    template = models.ForeignKey(
+        Template, models.RESTRICT, related_name="batches", verbose_name=_("record template")
+    )
+    title = models.CharField(_("title"), max_length=200)
+    archive = models.CharField(_("archive"), max_length=200, blank=True)
+    call_number = models.CharField(_("call number"), max_length=100, blank=True)
+    place = models.CharField(_("place"), max_length=200, blank=True)
+    first_year = models.IntegerField(_("first year"), null=True, blank=True, validators=YEAR)
+    last_year = models.IntegerField(_("last year"), null=True, blank=True, validators=YEAR)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(
+                name="years_both_or_neither",
+                condition=Q(first_year__isnull=True, last_year__isnull=True)
+                | Q(first_year__isnull=False, last_year__isnull=False),
+                violation_error_message=_("Give both years, or neither."),
+            ),
+            models.CheckConstraint(
+                name="years_in_order",
+                condition=Q(first_year__lte=F("last_year")),
+                violation_error_message=_("The last year cannot come before the first."),
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("batch", args=[self.pk])
+
+    @property
+    def years(self) -> str:
+        if self.first_year == self.last_year:
+            return str(self.first_year or "")
+        return f"{self.first_year}–{self.last_year}"
+
+    @property
+    def citation(self) -> str:
+        return ", ".join(filter(None, [self.archive, self.call_number, self.place, self.years]))
+
+    @cached_property
+    def definition(self) -> RecordTemplate:
+        """The current record template, narrowed to the batch's years."""
+        definition = self.template.current.definition
+        if self.first_year and self.last_year:
+            return msgspec.structs.replace(definition, years=(self.first_year, self.last_year))
+        return definition

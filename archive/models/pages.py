@@ -1,0 +1,88 @@
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+
+from archive.models.catalogue import Batch, Collection
+from archive.models.jobs import Stage
+from archive.models.regions import Region
+
+
+class Upload(models.Model):
+    """An original file, never changed. Its own name is kept apart from the stored one."""
+
+    batch = models.ForeignKey(Batch, models.CASCADE, related_name="uploads")
+    name = models.CharField(max_length=500)
+    file = models.FileField(upload_to="originals/%Y/%m/%d")
+    sha256 = models.CharField(max_length=64)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["batch", "sha256"], name="uploaded_once")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Page(models.Model):
+    batch = models.ForeignKey(Batch, models.CASCADE, related_name="pages")
+    upload = models.ForeignKey(Upload, models.RESTRICT, related_name="pages")
+    frame = models.PositiveIntegerField(default=0)
+    name = models.CharField(max_length=510)
+    position = models.PositiveIntegerField(default=0)
+    width = models.PositiveIntegerField(default=0)
+    height = models.PositiveIntegerField(default=0)
+    image = models.FileField(upload_to="pages/%Y/%m/%d", blank=True)
+    thumbnail = models.FileField(upload_to="pages/%Y/%m/%d", blank=True)
+    read_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["position"]
+        indexes = [models.Index(fields=["batch", "position"])]
+        constraints = [
+            models.UniqueConstraint(fields=["batch", "name"], name="page_names_differ"),
+            models.UniqueConstraint(fields=["upload", "frame"], name="one_page_a_frame"),
+            models.CheckConstraint(
+                condition=Q(read_at=None) | Q(width__gt=0), name="read_pages_have_a_size"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("page", args=[self.pk])
+
+    @property
+    def collection(self) -> Collection:
+        return self.batch.collection
+
+    def lock(self) -> None:
+        """Make changes to this page's records take turns. On SQLite all transactions do."""
+        Page.objects.select_for_update().values("pk").get(pk=self.pk)
+
+
+class StageResult(models.Model):
+    """What one stage hands to the next, packed by `recognition.results`."""
+
+    page = models.ForeignKey(Page, models.CASCADE, related_name="results")
+    stage = models.PositiveSmallIntegerField(choices=Stage.choices)
+    model_version = models.CharField(max_length=100)
+    data = models.BinaryField()
+    created_at = models.DateTimeField(auto_now_add=True)
+
+
+class Line(Region):
+    """A line of the transcription as the model read it. Corrections are its `answers`."""
+
+    page = models.ForeignKey(Page, models.CASCADE, related_name="lines")
+    position = models.PositiveIntegerField()
+    text = models.TextField()
+    confidence = models.FloatField()
+
+    class Meta:
+        ordering = ["position"]
+        constraints = [models.UniqueConstraint(fields=["page", "position"], name="line_once")]
+
+    @property
+    def collection(self) -> Collection:
+        return self.page.collection

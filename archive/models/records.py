@@ -1,0 +1,53 @@
+import uuid
+
+from django.db import models
+
+from archive.models.catalogue import Collection
+from archive.models.pages import Page
+from archive.models.regions import Region
+from recognition import record_templates
+
+
+class Record(Region):
+    uuid = models.UUIDField(default=uuid.uuid4, unique=True)
+    page = models.ForeignKey(Page, models.CASCADE, related_name="records")
+    position = models.PositiveIntegerField()
+    unexplained = models.BooleanField(default=False)
+    removed = models.BooleanField(default=False)  # it keeps its answers, and can come back
+
+    class Meta:
+        ordering = ["position"]
+
+    @property
+    def collection(self) -> Collection:
+        return self.page.collection
+
+
+class Field(Region):
+    record = models.ForeignKey(Record, models.CASCADE, related_name="fields")
+    key = models.CharField(max_length=60)  # the field's id in the record template
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["record", "key"], name="field_once")]
+
+    @property
+    def collection(self) -> Collection:
+        return self.record.collection
+
+    @property
+    def definition(self) -> record_templates.Field:
+        return self.record.page.batch.definition.field(self.key)
+
+
+class Reading(models.Model):
+    """What a model read. Only ever added to."""
+
+    field = models.ForeignKey(Field, models.CASCADE, related_name="readings")
+    written = models.TextField()
+    standard = models.TextField()
+    ditto = models.BooleanField()
+    alternatives = models.JSONField(default=list)
+    confidence = models.FloatField()
+    accepted = models.BooleanField()
+    model_version = models.CharField(max_length=100)
+    created_at = models.DateTimeField(auto_now_add=True)
