@@ -1,0 +1,1 @@
+"""Background work. The database owns it; a message is only a nudge."""

@@ -1,0 +1,51 @@
+"""Doing one stage of one job in a worker."""
+
+import logging
+import threading
+from collections.abc import Callable
+
+from django.db import connection
+from django.utils.translation import gettext as _
+
+from archive.jobs import claims, dispatch
+from archive.models import Job, Stage
+from recognition.errors import InputError
+
+logger = logging.getLogger(__name__)
+
+
+def run(job_id: int, stage: Stage, work: Callable[[Job], None]) -> None:
+    """Call `work` if the job can be claimed. It must store its result in `claims.finishing`."""
+    job = claims.claim(job_id, stage)
+    if job is None:
+        return
+    stop_renewing = repeat(lambda: claims.renew(job))
+    try:
+        work(job)
+    except claims.LeaseLost:
+        logger.warning("Job %s went to another worker; this result is dropped", job_id)
+    except InputError as error:
+        claims.fail(job, str(error), final=True)
+    except Exception as error:
+        logger.exception("Job %s failed at %s", job_id, stage.name)
+        claims.fail(job, _("Something went wrong (%s). The log has more.") % type(error).__name__)
+    finally:
+        stop_renewing()
+    dispatch.nudge()
+
+
+def repeat(action: Callable[[], None]) -> Callable[[], None]:
+    """Call `action` from a thread, four times a lease. Returns the function that stops it."""
+    stopped = threading.Event()
+
+    def loop() -> None:
+        while not stopped.wait(claims.lease().total_seconds() / 4):
+            try:
+                action()
+            except Exception:
+                logger.exception("A background step failed, and will be tried again")
+            finally:
+                connection.close()
+
+    threading.Thread(target=loop, daemon=True).start()
+    return stopped.set

@@ -1,0 +1,21 @@
+"""Taking back the work that a dead worker or a lost message left behind."""
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from archive.jobs import claims, dispatch
+from archive.models import Job
+
+
+def sweep() -> None:
+    now = timezone.now()
+    with transaction.atomic():
+        for job in Job.objects.select_for_update().filter(
+            state=Job.State.RUNNING, lease_until__lt=now
+        ):
+            claims.fail(job, _("The worker stopped part-way. It may have run out of memory."))
+    Job.objects.filter(state=Job.State.WAITING, nudged_at__lt=now - claims.lease()).update(
+        nudged_at=None
+    )
+    dispatch.nudge()

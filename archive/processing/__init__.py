@@ -1,0 +1,1 @@
+"""The three stages that read a page. Only the worker imports them."""
