@@ -1,0 +1,1 @@
+"""Collections, their record templates, and how far they have got."""

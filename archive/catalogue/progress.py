@@ -1,0 +1,64 @@
+"""How far a collection or a batch has got."""
+
+from dataclasses import dataclass
+
+from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Coalesce
+
+from archive.models import Batch, Job, Page, Record, Task, Value
+
+
+@dataclass(frozen=True)
+class Progress:
+    pages: int
+    read: int
+    failed: int
+    busy: int
+    records: int
+    checked: int
+    to_check: int
+
+    @property
+    def for_people(self) -> int:
+        return self.checked + self.to_check
+
+    @property
+    def unread(self) -> int:
+        return self.pages - self.read
+
+
+def of_batches(batches: QuerySet[Batch]) -> Progress:
+    records = Record.objects.filter(page__batch__in=batches, removed=False)
+    jobs = Job.objects.filter(upload__batch__in=batches).aggregate(
+        pages=Count("page"),
+        read=Count("page", filter=Q(state=Job.State.DONE)),
+        failed=Count("page", filter=Q(state=Job.State.FAILED)),
+        busy=Count("pk", filter=Q(state__in=[Job.State.WAITING, Job.State.RUNNING])),
+    )
+    return Progress(
+        **jobs,
+        records=records.count(),
+        checked=Value.objects.filter(field__record__in=records).exclude(answer=None).count(),
+        to_check=Task.objects.filter(field__record__in=records, state=Task.State.OPEN).count(),
+    )
+
+
+def of_batch(batch: Batch) -> Progress:
+    return of_batches(Batch.objects.filter(pk=batch.pk))
+
+
+def pages_with_counts(batch: Batch) -> QuerySet[Page]:
+    """Each page with its job, its number of `rows` and its number of fields `to_check`."""
+    rows = Record.objects.filter(page=OuterRef("pk"), removed=False).order_by().values("page")
+    tasks = Task.objects.filter(field__record__page=OuterRef("pk"), state=Task.State.OPEN).values(
+        "field__record__page"
+    )
+    return batch.pages.select_related("job").annotate(
+        rows=Coalesce(Subquery(rows.annotate(n=Count("pk")).values("n")), 0),
+        to_check=Coalesce(Subquery(tasks.annotate(n=Count("pk")).values("n")), 0),
+    )
+
+
+def failures(batch: Batch) -> QuerySet[Job]:
+    failed = Job.objects.filter(upload__batch=batch, state=Job.State.FAILED)
+    return failed.select_related("upload", "page").order_by("pk")

@@ -1,0 +1,1 @@
+"""The index, in forms that other programs read."""

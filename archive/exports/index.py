@@ -1,0 +1,59 @@
+"""The index as CSV: the command line's columns, then identity, citation and provenance."""
+
+from collections.abc import Iterator, Sequence
+
+from archive.models import Batch, Value
+from archive.review.answers import as_typed
+from archive.review.values import Row, rows_of
+from recognition.formats.index_csv import index_columns, index_row
+from recognition.formats.spreadsheets import csv_lines
+from recognition.record_templates import Field
+
+CITATION = ("archive", "call_number", "title", "place", "years")
+ALSO_AS_WRITTEN = ("date", "place")
+
+
+def index_csv(batches: Sequence[Batch], provenance: bool = False) -> Iterator[str]:
+    """The batches share one record template. One page at a time is held in memory."""
+    template = batches[0].definition
+    fields = template.enabled_fields
+    columns = [
+        *index_columns(template),
+        "machine_only",
+        *(f"{field.id}_as_written" for field in fields if field.type in ALSO_AS_WRITTEN),
+        *(f"batch_{part}" for part in CITATION),
+        "record_id",
+    ]
+    if provenance:
+        columns += [f"{f.id}_{part}" for f in fields for part in ("confidence", "basis", "by")]
+    rows = (
+        {column: cells[column] for column in columns}
+        for batch in batches
+        for cells in _batch_rows(batch, fields)
+    )
+    return csv_lines(columns, rows, bom=True)
+
+
+def _batch_rows(batch: Batch, fields: Sequence[Field]) -> Iterator[dict[str, object]]:
+    citation = {f"batch_{part}": getattr(batch, part) for part in CITATION}
+    for page in batch.pages.exclude(read_at=None):
+        for number, row in enumerate(rows_of(page), 1):
+            yield _cells(page.name, number, row, fields) | citation
+
+
+def _cells(page: str, number: int, row: Row, fields: Sequence[Field]) -> dict[str, object]:
+    values = {field.id: row.values[field.id] for field in fields}
+    standard = {key: value.standard for key, value in values.items()}
+    cells = index_row(page, number, standard, (k for k, v in values.items() if v.needs_review))
+    cells["machine_only"] = "|".join(key for key, value in values.items() if _unseen(value))
+    cells["record_id"] = str(row.record.uuid)
+    for key, value in values.items():
+        cells[f"{key}_as_written"] = as_typed(value)
+        cells[f"{key}_confidence"] = "" if value.answer else round(value.confidence, 3)
+        cells[f"{key}_basis"] = value.basis
+        cells[f"{key}_by"] = str(value.answer.author or "") if value.answer else ""
+    return cells
+
+
+def _unseen(value: Value) -> bool:
+    return value.answer_id is None or (value.ditto_of is not None and _unseen(value.ditto_of))

@@ -1,0 +1,28 @@
+"""Which fields are put to people, and in what order."""
+
+from archive.models import Basis, Page, Task, Value
+from recognition.record_templates import NAME_TYPES
+
+ASKED_FIRST = (*NAME_TYPES, "place")
+
+
+def route(page: Page) -> None:
+    """Leave exactly one open task on each doubted field that is in use."""
+    types = {field.id: field.type for field in page.batch.definition.enabled_fields}
+    doubted = Value.objects.filter(
+        field__record__page=page,
+        field__record__removed=False,
+        field__key__in=types,
+        basis=Basis.DOUBTED,
+    )
+    open_tasks = Task.objects.filter(field__record__page=page, state=Task.State.OPEN)
+    open_tasks.exclude(field__in=doubted.values("field")).update(state=Task.State.WITHDRAWN)
+    unasked = doubted.exclude(field__in=open_tasks.values("field"))
+    Task.objects.bulk_create(
+        Task(
+            collection_id=page.batch.collection_id,
+            field=value.field,
+            priority=value.confidence + (0 if types[value.field.key] in ASKED_FIRST else 2),
+        )
+        for value in unasked.select_related("field", "reading").order_by("pk")
+    )

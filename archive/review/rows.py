@@ -1,0 +1,94 @@
+"""Adding, removing and re-boxing a page's rows."""
+
+from dataclasses import asdict
+
+from django.db import transaction
+from django.db.models import F
+
+from archive.models import Field, Page, Record, RowChange, User, Value
+from archive.review.values import refresh
+from recognition.record_templates import RecordTemplate
+from recognition.results import Box
+
+
+@transaction.atomic
+def add_row(page: Page, box: Box, author: User) -> Record:
+    page.lock()
+    position = _position_for(box, list(page.records.filter(removed=False)))
+    page.records.filter(position__gte=position).update(position=F("position") + 1)
+    record = page.records.create(position=position, **asdict(box))
+    for key, cell in _cells(page.batch.definition, box).items():
+        Value.objects.create(field=record.fields.create(key=key, **asdict(cell)))
+    _note(record, RowChange.Kind.ADDED, author)
+    refresh(page)
+    return record
+
+
+@transaction.atomic
+def set_removed(record: Record, removed: bool, author: User) -> None:
+    record.page.lock()
+    if Record.objects.filter(pk=record.pk, removed=not removed).update(removed=removed):
+        _note(record, RowChange.Kind.REMOVED if removed else RowChange.Kind.RESTORED, author)
+        refresh(record.page)
+
+
+@transaction.atomic
+def rebox_row(record: Record, box: Box, author: User) -> None:
+    """The row's fields move and stretch with it."""
+    record.page.lock()
+    record.refresh_from_db(fields=["x", "y", "w", "h"])
+    _note(record, RowChange.Kind.REBOXED, author)
+    for field in record.fields.all():
+        _move(field, _stretched(field.box, record.box, box))
+    _move(record, box)
+
+
+@transaction.atomic
+def rebox_field(field: Field, box: Box, author: User) -> None:
+    """The row grows to hold the field."""
+    record = field.record
+    record.page.lock()
+    record.refresh_from_db(fields=["x", "y", "w", "h"])
+    _note(record, RowChange.Kind.REBOXED, author, field)
+    _move(field, box)
+    _move(record, Box.around([record.box, box]))
+
+
+def _move(region: Record | Field, box: Box) -> None:
+    region.box = box
+    region.save(update_fields=["x", "y", "w", "h"])
+
+
+def _note(record: Record, kind: RowChange.Kind, author: User, field: Field | None = None) -> None:
+    record.changes.create(kind=kind, author=author, field=field, **asdict((field or record).box))
+
+
+def _position_for(box: Box, records: list[Record]) -> int:
+    """Rows run down each table, and tables from left to right."""
+    across, down = box.x + box.w / 2, box.y + box.h / 2
+    earlier = [
+        record.position
+        for record in records
+        if record.box.right < across or (record.x <= across and record.y + record.h / 2 <= down)
+    ]
+    return max(earlier, default=0) + 1
+
+
+def _cells(template: RecordTemplate, row: Box) -> dict[str, Box]:
+    unit = row.w / sum(column.width for column in template.columns)
+    cells, left = {}, float(row.x)
+    for column in template.columns:
+        right = left + column.width * unit
+        cells |= dict.fromkeys(column.fields, Box.between(left, row.y, right, row.bottom))
+        left = right
+    return cells
+
+
+def _stretched(part: Box, old: Box, new: Box) -> Box:
+    def x(edge: int) -> float:
+        return new.x + min(1, max(0, (edge - old.x) / old.w)) * new.w
+
+    def y(edge: int) -> float:
+        return new.y + min(1, max(0, (edge - old.y) / old.h)) * new.h
+
+    return Box.between(x(part.x), y(part.y), x(part.right), y(part.bottom))
