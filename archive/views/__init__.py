@@ -1,0 +1,1 @@
+"""Each view parses a request, calls one function below, and answers."""

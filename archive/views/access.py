@@ -1,0 +1,61 @@
+"""Every view needs a signed-in user unless it says otherwise, and a role for what it touches."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, TypeVar
+from urllib.parse import urlsplit
+
+from django.contrib.auth.middleware import LoginRequiredMiddleware
+from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import PermissionDenied
+from django.db.models import Model
+from django.http import HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import get_object_or_404
+from django_htmx.http import HttpResponseClientRedirect
+from django_htmx.middleware import HtmxDetails
+
+from archive.models import Collection, Membership, Role, User
+
+Subject = TypeVar("Subject", bound=Model)
+View = Callable[..., HttpResponseBase]
+
+
+class Request(HttpRequest):
+    """A request as it reaches a view that `requires` a role."""
+
+    user: User
+    htmx: HtmxDetails
+    membership: Membership
+
+
+class SignInMiddleware(LoginRequiredMiddleware):
+    """Scripts are told that the session has ended, where a browser is sent to sign in."""
+
+    def handle_no_permission(self, request: Any, view_func: Any) -> Any:
+        if request.htmx:
+            page = urlsplit(request.htmx.current_url or "/").path
+            return HttpResponseClientRedirect(redirect_to_login(page).url)
+        if request.headers.get("X-Requested-With"):
+            return HttpResponse(status=401)
+        return super().handle_no_permission(request, view_func)
+
+
+def requires(
+    role: Role, model: type[Subject]
+) -> Callable[[Callable[[Request, Subject], HttpResponseBase]], View]:
+    """Hand the view the object that the URL's `pk` names. To outsiders it does not exist."""
+
+    def decorate(view: Callable[[Request, Subject], HttpResponseBase]) -> View:
+        @wraps(view)
+        def checked(request: Request, pk: int) -> HttpResponseBase:
+            subject: Any = get_object_or_404(model, pk=pk)
+            collection = subject if isinstance(subject, Collection) else subject.collection
+            request.membership = get_object_or_404(collection.memberships, user=request.user)
+            if request.membership.role < role:
+                raise PermissionDenied
+            return view(request, subject)
+
+        return checked
+
+    return decorate

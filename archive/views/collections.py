@@ -1,0 +1,64 @@
+from django.contrib.auth.decorators import login_not_required
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from archive.catalogue import progress
+from archive.catalogue.collections import create_collection
+from archive.catalogue.sample import load_sample
+from archive.forms.catalogue import CollectionForm, TemplateChoiceForm
+from archive.models import Collection, Role, User
+from archive.views.access import Request, requires
+
+
+@login_not_required
+def home(request: HttpRequest) -> HttpResponse:
+    if not isinstance(request.user, User):
+        return render(request, "welcome.html", {"is_set_up": User.objects.exists()})
+    memberships = request.user.memberships.select_related("collection").order_by("-pk")
+    context = {
+        "memberships": [(m, progress.of_batches(m.collection.batches.all())) for m in memberships],
+        "has_sample": any(m.collection.is_sample for m in memberships),
+    }
+    return render(request, "collections/list.html", context)
+
+
+def create(request: Request) -> HttpResponse:
+    _require_founder(request)
+    form = CollectionForm(request.POST or None)
+    choice = TemplateChoiceForm(request.POST or None, request.FILES or None)
+    if form.is_valid() and choice.is_valid():
+        create_collection(form.instance, choice.definition(), request.user)
+        return redirect("new-batch", form.instance.pk)
+    return render(request, "collections/new.html", {"form": form, "choice": choice})
+
+
+@require_POST
+def sample(request: Request) -> HttpResponse:
+    _require_founder(request)
+    return redirect(load_sample(request.user))
+
+
+@requires(Role.VOLUNTEER, Collection)
+def detail(request: Request, collection: Collection) -> HttpResponse:
+    batches = collection.batches.order_by("-pk") if request.membership.may_edit else []
+    context = {
+        "collection": collection,
+        "progress": progress.of_batches(collection.batches.all()),
+        "batches": [(batch, progress.of_batch(batch)) for batch in batches],
+    }
+    return render(request, "collections/detail.html", context)
+
+
+@requires(Role.ARCHIVIST, Collection)
+def edit(request: Request, collection: Collection) -> HttpResponse:
+    form = CollectionForm(request.POST or None, instance=Collection.objects.get(pk=collection.pk))
+    if form.is_valid():
+        return redirect(form.save())
+    return render(request, "collections/settings.html", {"collection": collection, "form": form})
+
+
+def _require_founder(request: Request) -> None:
+    if not request.user.may_create_collections:
+        raise PermissionDenied

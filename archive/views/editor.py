@@ -1,0 +1,108 @@
+from dataclasses import asdict
+from typing import Any
+
+from django.http import HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.template.loader import render_to_string
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from archive.forms.review import MAX_TEXT, BoxForm, TextForm
+from archive.models import Field, Line, Page, Record, Role
+from archive.review import answers, cells, rows
+from archive.review.history import history
+from archive.views.access import Request, requires
+from archive.views.parsing import cleaned
+from recognition.errors import InputError
+from recognition.results import Box
+
+
+@never_cache
+@requires(Role.ARBITRATOR, Page)
+def editor(request: Request, page: Page) -> HttpResponse:
+    if not page.read_at:
+        return redirect(page.batch)
+    siblings = page.batch.pages.exclude(read_at=None)
+    context = _grid(page) | {
+        "collection": page.collection,
+        "lines": cells.transcription(page),
+        "previous": siblings.filter(position__lt=page.position).last(),
+        "next": siblings.filter(position__gt=page.position).first(),
+    }
+    return render(request, "editor/page.html", context)
+
+
+@requires(Role.ARBITRATOR, Page)
+def page_history(request: Request, page: Page) -> HttpResponse:
+    numbers = {record: n for n, record in enumerate(page.records.filter(removed=False), 1)}
+    entries = [
+        (entry, numbers.get(entry.record) if entry.record else None) for entry in history(page)
+    ]
+    return render(request, "editor/_history.html", {"entries": entries})
+
+
+@require_POST
+@requires(Role.ARBITRATOR, Field)
+def edit_field(request: Request, field: Field) -> HttpResponse:
+    answer = answers.edit_field(field, author=request.user, **cleaned(TextForm(request.POST)))
+    shown = [cell for _record, row in cells.grid(field.record.page) for cell in row]
+    return JsonResponse({"late": answer.late, "cells": [asdict(cell) for cell in shown]})
+
+
+@require_POST
+@requires(Role.ARBITRATOR, Line)
+def edit_line(request: Request, line: Line) -> HttpResponse:
+    answer = answers.edit_line(line, author=request.user, **cleaned(TextForm(request.POST)))
+    shown = cells.transcription(line.page)
+    return JsonResponse({"late": answer.late, "cells": [asdict(cell) for cell in shown]})
+
+
+@require_POST
+@requires(Role.ARBITRATOR, Page)
+def add_row(request: Request, page: Page) -> HttpResponse:
+    if not page.read_at:
+        raise InputError(_("This page has not been read yet."))
+    return _changed(rows.add_row(page, _box(request, page), request.user))
+
+
+@require_POST
+@requires(Role.ARBITRATOR, Record)
+def remove_row(request: Request, record: Record) -> HttpResponse:
+    rows.set_removed(record, True, request.user)
+    return _changed(record)
+
+
+@require_POST
+@requires(Role.ARBITRATOR, Record)
+def restore_row(request: Request, record: Record) -> HttpResponse:
+    rows.set_removed(record, False, request.user)
+    return _changed(record)
+
+
+@require_POST
+@requires(Role.ARBITRATOR, Record)
+def rebox_row(request: Request, record: Record) -> HttpResponse:
+    rows.rebox_row(record, _box(request, record.page), request.user)
+    return _changed(record)
+
+
+@require_POST
+@requires(Role.ARBITRATOR, Field)
+def rebox_field(request: Request, field: Field) -> HttpResponse:
+    rows.rebox_field(field, _box(request, field.record.page), request.user)
+    return _changed(field.record)
+
+
+def _box(request: Request, page: Page) -> Box:
+    return Box(**cleaned(BoxForm(request.POST, page)))
+
+
+def _grid(page: Page) -> dict[str, Any]:
+    fields = page.batch.definition.enabled_fields
+    return {"page": page, "fields": fields, "grid": cells.grid(page), "max_text": MAX_TEXT}
+
+
+def _changed(record: Record) -> HttpResponse:
+    grid = render_to_string("editor/_grid.html", _grid(record.page))
+    return JsonResponse({"grid": grid, "record": record.pk})

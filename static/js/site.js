@@ -1,0 +1,20 @@
+// What every screen does.
+
+import { clearTrouble, csrfToken, reportStatus } from "./server.js";
+
+document.addEventListener("htmx:configRequest", ({ detail }) => {
+  detail.headers["X-CSRFToken"] = csrfToken();
+});
+document.addEventListener("htmx:sendError", () => reportStatus(0));
+document.addEventListener("htmx:responseError", ({ detail }) => reportStatus(detail.xhr.status));
+document.addEventListener("htmx:afterSwap", clearTrouble);
+
+document.addEventListener("click", (event) => {
+  const button = event.target.closest("button");
+  if (button?.dataset.confirm && !confirm(button.dataset.confirm)) event.preventDefault();
+  if (button?.dataset.copy) {
+    document.getElementById(button.dataset.copy).select();
+    // navigator.clipboard is missing on plain HTTP, which is what a local network has.
+    if (document.execCommand("copy")) button.textContent = button.dataset.done;
+  }
+});
