@@ -7,6 +7,7 @@ from typing import TypeVar
 import msgspec
 
 Point = tuple[float, float]
+ABOVE_BASELINE = 0.68  # share of a line's size that lies above its baseline
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,14 @@ class Line:
     baseline: tuple[Point, ...]  # left to right
     size: float  # from the top of the capitals to the foot of the descenders
     box: Box
+
+    def box_between(self, left: float, right: float) -> Box:
+        """The part of the line's box between two x, as high as the line is there."""
+        ys = [y for x, y in self.baseline if left <= x <= right]
+        ys = ys or [min(self.baseline, key=lambda point: abs(point[0] - left))[1]]
+        top = max(min(ys) - ABOVE_BASELINE * self.size, self.box.y)
+        bottom = min(max(ys) + (1 - ABOVE_BASELINE) * self.size, self.box.bottom)
+        return Box.between(left, min(top, bottom - 1), right, bottom)
 
 
 @dataclass(frozen=True)

@@ -32,7 +32,7 @@ def parse_date(written: str, language: str, years: tuple[int, int]) -> str:
     text = re.sub(r"\b([12]\d{3}) ?/ ?(\d{1,4})$", _dual_year, text)
     text = re.sub(r"(7|8|9|10|x)[ .^]*b(re|er|ris|r)?\b", r"\1bre", text)
     text = re.sub(r"(?<=\d)(er|st|nd|rd|th|eme|e|o)\b", "", text)
-    parts = re.findall(r"(?:7|8|9|10|x)bre|\d[\dx]*(?![a-z])|\d+|[^\W\d]+\d?\b|[^\W\d]+", text)
+    parts = re.findall(r"(?:7|8|9|10|x)bre|[\dx]+(?![a-z\d])|\d+|[^\W\d]+", text)
     parts = [part for part in parts if part not in FILLERS]
     if len(parts) == 3 and (month := _by_prefix(parts[1], REPUBLICAN, 4)):
         year = ROMAN.index(parts[2]) + 1 if parts[2] in ROMAN else _number(parts[2])

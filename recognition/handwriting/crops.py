@@ -4,11 +4,11 @@ import cv2
 import numpy as np
 
 from recognition.arrays import Floats, Grey, Ink
+from recognition.results import ABOVE_BASELINE
 
 HEIGHT = 40
 SQUEEZE = 0.875  # lines are read a little narrower than written, which saves that much time
 STRIDE = 4  # pixels of a crop for each frame that the reader gives
-ABOVE_BASELINE = 0.68  # share of a line's size that lies above its baseline
 SIDE_MARGIN = 0.2  # in line sizes
 FAINTEST_INK = 0.12  # contrast is stretched no further than this, so bare paper stays bare
 

@@ -1,6 +1,7 @@
 """The CTC lattice of one line: for each frame, the probability of each character."""
 
 import functools
+import math
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -42,17 +43,40 @@ class Lattice:
     def x_at(self, frame: float) -> float:
         return self.left + (self.right - self.left) * frame / len(self.log_probs)
 
-    def best_path(self, start: int = 0, stop: int | None = None) -> str:
-        labels = self.log_probs[start:stop].argmax(1)
-        kept = labels[np.diff(labels, prepend=-1) != 0]
-        return "".join(self.alphabet[label] for label in kept.tolist() if label != BLANK)
+    @functools.cached_property
+    def path(self) -> list[tuple[str, int]]:
+        """The characters of the best path, each with its first frame."""
+        labels = self.log_probs.argmax(1)
+        frames = np.flatnonzero((np.diff(labels, prepend=-1) != 0) & (labels != BLANK))
+        return [(self.alphabet[labels[frame]], frame) for frame in frames.tolist()]
+
+    def best_path(self, start: int = 0, stop: float = math.inf) -> str:
+        return "".join(character for character, frame in self.path if start <= frame < stop)
+
+    def placed_marks(self, start: int, stop: int) -> list[tuple[str, int]]:
+        """The best path's spaces and punctuation."""
+        within = [placed for placed in self.path if start <= placed[1] < stop]
+        return [placed for placed in within if symbol_of(placed[0]) == SPACE]
+
+    def marks(self, start: int, stop: int) -> str:
+        return "".join(mark for mark, _ in self.placed_marks(start, stop))
 
     @functools.cached_property
     def folded(self) -> Floats:
         """Probabilities, frames x SYMBOLS."""
-        merged = np.exp(self.log_probs) @ np.eye(len(SYMBOLS), dtype=np.float32)[self._symbols]
-        merged = np.maximum(merged, np.exp(FLOOR)).astype(np.float64)
-        return merged / merged.sum(1, keepdims=True)
+        return np.asarray(self._cases.sum(1) / self._cases.sum((1, 2))[:, None])
+
+    @functools.cached_property
+    def capitals(self) -> Floats:
+        """The share of each of those that is for a capital."""
+        return np.asarray(self._cases[:, 1] / self._cases.sum(1))
+
+    @functools.cached_property
+    def _cases(self) -> Floats:
+        upper = np.array([character.isupper() for character in self.alphabet])
+        merging = np.eye(2 * len(SYMBOLS), dtype=np.float32)[self._symbols + upper * len(SYMBOLS)]
+        merged = np.exp(np.maximum(self.log_probs, FLOOR)) @ merging + np.exp(FLOOR)
+        return np.asarray(merged, np.float64).reshape(-1, 2, len(SYMBOLS))
 
     def character(self, frame: int, symbol: str) -> str:
         """The likeliest case and accent of `symbol` at this frame."""

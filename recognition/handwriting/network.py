@@ -6,6 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from recognition.blocks import Residual, convolution
 from recognition.handwriting.alphabet import ALPHABET
 from recognition.handwriting.crops import HEIGHT
 
@@ -15,27 +16,7 @@ class ReaderShape:
     channels: tuple[int, int, int] = (32, 64, 96)
     width: int = 256
     dilations: tuple[int, ...] = (1, 2, 4, 1, 2, 4)
-    rectify: bool = False
-
-
-def convolution(
-    inputs: int,
-    outputs: int,
-    kernel: tuple[int, int] = (3, 3),
-    stride: tuple[int, int] = (1, 1),
-    dilation: int = 1,
-) -> nn.Sequential:
-    padding = (kernel[0] // 2 * dilation, kernel[1] // 2 * dilation)
-    return nn.Sequential(
-        nn.Conv2d(inputs, outputs, kernel, stride, padding, dilation, bias=False),
-        nn.BatchNorm2d(outputs),
-        nn.ReLU(inplace=True),
-    )
-
-
-class Residual(nn.Sequential):
-    def forward(self, features: Tensor) -> Tensor:
-        return features + super().forward(features)  # type: ignore[no-any-return]
+    rectify: bool = True
 
 
 class Rectifier(nn.Module):

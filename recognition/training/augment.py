@@ -4,7 +4,9 @@ import cv2
 import numpy as np
 
 from recognition.arrays import Floats, Ink
-from recognition.handwriting.crops import ABOVE_BASELINE, HEIGHT, SQUEEZE
+from recognition.handwriting.crops import HEIGHT, SQUEEZE
+from recognition.results import ABOVE_BASELINE
+from recognition.training.marks import clerks_mark
 from recognition.training.shards import STORED_HEIGHT, STORED_MARGIN
 
 SHRINK = HEIGHT / STORED_HEIGHT
@@ -27,6 +29,8 @@ class Augmenter:
     def __call__(self, stored: Ink, width: int, other: Ink, clean: bool) -> Floats:
         """HEIGHT x width, from 0 to 1. `other` lends stray strokes; a `clean` line gets more wear."""
         wear = self.strength * (2 if clean else 1)
+        if width > 90 and self._chance(0.07 * wear):
+            stored = self._marked(stored)
         ink = self._warp(self._nib(stored), width).astype(np.float32) / 255
         if self._chance(0.5):
             ink *= np.clip(0.9 + self._field(2, width, 24, 0.2), 0.35, 1.2)
@@ -50,6 +54,16 @@ class Augmenter:
             amount
         )
         return cv2.resize(coarse, (width, HEIGHT))
+
+    def _marked(self, stored: Ink) -> Ink:
+        """A later clerk's mark just before or after the writing."""
+        side, room = len(stored), int(self.rng.integers(22, 50))
+        before = self._chance(0.5)
+        marked = np.pad(stored, ((0, 0), (room, 0) if before else (0, room)))
+        end = marked[:, :side] if before else marked[:, -side:]
+        shifted = np.roll(clerks_mark(side, self.rng), -14 if before else 14, axis=1)
+        np.maximum(end, shifted[:, : end.shape[1]], out=end)
+        return marked
 
     def _nib(self, stored: Ink) -> Ink:
         if self._chance(0.15 * self.strength):

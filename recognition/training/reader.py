@@ -1,5 +1,6 @@
 """Training the line reader from shards."""
 
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -18,6 +19,7 @@ from recognition.training.sources import listed_sources
 
 RATE = 3e-3
 SYNTHETIC_SHARE = 0.42
+LISTLIKE_EXTRA = 0.3  # against the real lines
 VALIDATION_LINES = 120  # from each set
 
 
@@ -31,6 +33,8 @@ def reader_job(network: nn.Module, packed: Path, synthetic: float, rate: float) 
         Pool(real[name], (1 - synthetic) * mass / sum(masses.values()))
         for name, mass in masses.items()
     ]
+    listlike = [sample for samples in real.values() for sample in samples if _listlike(sample.text)]
+    pools.append(Pool(listlike, (1 - synthetic) * LISTLIKE_EXTRA))
     pools.append(Pool(read_shards(lines / "synthetic"), synthetic, clean=True))
     unseen = {
         name: samples[:: len(samples) // VALIDATION_LINES + 1]
@@ -80,6 +84,12 @@ def error_rate(network: nn.Module, samples: list[Sample]) -> float:
         read = "".join(ALPHABET[label] for label in labels.tolist() if label)
         errors += Levenshtein.distance(fold(read), fold(sample.text))
     return 100 * errors / max(1, sum(len(fold(sample.text)) for sample in samples))
+
+
+def _listlike(text: str) -> bool:
+    """Rich in capitals and figures, which registers are full of and running text lacks."""
+    found = len(re.findall(r"[A-ZÉ][a-zé]{2}", text)) + len(re.findall(r"\d", text)) / 2
+    return len(text) > 3 and found > 0.085 * len(text) and not text.isupper()
 
 
 def _by_set(folder: Path) -> dict[str, list[Sample]]:

@@ -17,11 +17,11 @@ class Trial:
 
 
 TRIALS = {
-    "medium": Trial(ReaderShape()),
-    "small": Trial(ReaderShape((24, 48, 64), 160, (1, 2, 4, 1))),
-    "large": Trial(ReaderShape((48, 96, 128), 320, (1, 2, 4, 1, 2, 4, 1, 2))),
-    "rectified": Trial(ReaderShape(rectify=True)),
-    "pre-trained": Trial(ReaderShape(), ((0.3, 1), (0.7, 0))),
+    "medium": Trial(ReaderShape(rectify=False)),
+    "small": Trial(ReaderShape((24, 48, 64), 160, (1, 2, 4, 1), rectify=False)),
+    "large": Trial(ReaderShape((48, 96, 128), 320, (1, 2, 4, 1, 2, 4, 1, 2), rectify=False)),
+    "rectified": Trial(ReaderShape()),
+    "pre-trained": Trial(ReaderShape(rectify=False), ((0.3, 1), (0.7, 0))),
 }
 
 

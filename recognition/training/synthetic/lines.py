@@ -12,7 +12,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from recognition.arrays import Ink
 from recognition.handwriting.alphabet import can_write, spell
-from recognition.handwriting.crops import ABOVE_BASELINE
+from recognition.results import ABOVE_BASELINE
 from recognition.training.shards import STORED_HEIGHT, STORED_MARGIN, Sample
 from recognition.training.synthetic.phrases import Phrases
 

@@ -1,0 +1,162 @@
+"""How each type of field is read. A decoder gets the field's whole column, to use what repeats."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from recognition.entities.alphabetical import in_order
+from recognition.entities.date_grammar import (
+    DITTO,
+    WORST_FIT,
+    DateEvidence,
+    likely_dates,
+    share_years,
+    weigh_date,
+)
+from recognition.entities.dates import parse_date
+from recognition.entities.spans import Span, read_phrase, read_surname
+from recognition.handwriting.alignment import align
+from recognition.handwriting.lexicon import Lexicon
+from recognition.handwriting.search import Candidate, shares, spelt_out
+from recognition.record_templates import Field, RecordTemplate
+from recognition.vocabulary import Vocabulary
+
+ALTERNATIVES = 4
+PARTICLES = {"de", "du", "des", "del", "d", "la", "le", "van", "von", "der", "di", "da", "dit", "y"}
+LEXICONS = {"surname": "surname", "given_names": "given_names"}
+
+
+@dataclass(frozen=True)
+class Guess:
+    written: str = ""
+    standard: str = ""
+    confidence: float = 0
+    alternatives: tuple[str, ...] = ()
+
+
+class Decoder(Protocol):
+    def score(self, span: Span) -> float:
+        """The log score of the span as this field, to choose where a cell is cut."""
+
+    def read(self, column: Sequence[Span]) -> list[Guess]: ...
+
+
+def decoder_for(field: Field, template: RecordTemplate, vocabulary: Vocabulary) -> Decoder:
+    if field.type == "date":
+        return DateDecoder(template)
+    return WordDecoder(field, vocabulary.lexicon(template.language, lexicon_kind(field)))
+
+
+def lexicon_kind(field: Field) -> str:
+    return LEXICONS.get(field.type, "words")
+
+
+@dataclass(frozen=True)
+class WordDecoder:
+    field: Field
+    lexicon: Lexicon
+
+    def score(self, span: Span) -> float:
+        return float(np.logaddexp.reduce([candidate.score for candidate in self._candidates(span)]))
+
+    def read(self, column: Sequence[Span]) -> list[Guess]:
+        found = [self._candidates(span) for span in column]
+        ranked = [
+            list(
+                zip([c.symbols for c in row], shares([c.score for c in row]).tolist(), strict=True)
+            )
+            for row in found
+        ]
+        rows = [row for row, candidates in enumerate(found) if candidates[0].symbols]
+        if self.field.sorted and len(rows) > 1:
+            own = [[c.symbols for c in found[row] if c.symbols] for row in rows]
+            for row, names in zip(
+                rows, in_order([column[row] for row in rows], own, self.lexicon), strict=True
+            ):
+                ranked[row] = names
+        return [self._guess(*each) for each in zip(column, found, ranked, strict=True)]
+
+    def _candidates(self, span: Span) -> list[Candidate]:
+        return (read_surname if self.field.type == "surname" else read_phrase)(span, self.lexicon)
+
+    def _guess(self, span: Span, found: list[Candidate], ranked: list[tuple[str, float]]) -> Guess:
+        placed = {candidate.symbols: candidate for candidate in found}
+        likely = [
+            ranked[0][0],
+            *(name for name, chance in ranked[1 : ALTERNATIVES + 1] if chance > 0.01),
+        ]
+        texts = [self._spelt(span, placed.get(name) or _placed(span, name)) for name in likely]
+        return Guess(texts[0], texts[0], ranked[0][1], tuple(texts[1:]))
+
+    def _spelt(self, span: Span, candidate: Candidate) -> str:
+        text = " ".join(spelt_out(span.lattice, candidate).split())
+        return text if self.field.type == "text" else as_name(text)
+
+
+def as_name(text: str) -> str:
+    """Case is the reader's weakest guess, and dashes between names only lead the eye."""
+    text = re.sub(r"\W{2,}|[^\w'-]", " ", text)
+    if sum(letter.isupper() for letter in text) > 0.7 * len(text):
+        return text.upper()
+    return re.sub(
+        r"\w+", lambda word: word[0] if word[0] in PARTICLES else _capitalised(word[0]), text
+    )
+
+
+def _capitalised(word: str) -> str:
+    return word if re.fullmatch("Ma?c[A-Z][a-z]+", word) else word.capitalize()
+
+
+def _placed(span: Span, symbols: str) -> Candidate:
+    return Candidate(symbols, tuple(span.start + frame for frame in align(span.folded, symbols)), 0)
+
+
+@dataclass(frozen=True)
+class DateDecoder:
+    template: RecordTemplate
+
+    def score(self, span: Span) -> float:
+        return self._weigh(span).fit + 10
+
+    def read(self, column: Sequence[Span]) -> list[Guess]:
+        guesses = []
+        above: tuple[str, ...] = ("", "", "")
+        for span, evidence in zip(
+            column, share_years([self._weigh(span) for span in column]), strict=True
+        ):
+            guess, above = self._guess(span, evidence, above)
+            guesses.append(guess)
+        return guesses
+
+    def _weigh(self, span: Span) -> DateEvidence:
+        return weigh_date(span.folded, self.template.language, self.template.years)
+
+    def _guess(
+        self, span: Span, evidence: DateEvidence, above: tuple[str, ...]
+    ) -> tuple[Guess, tuple[str, ...]]:
+        """Also returns the date's parts, for a ditto in the next row."""
+        chances: dict[str, float] = {}
+        spellings: dict[str, tuple[str, tuple[str, ...]]] = {}
+        for parts, chance in likely_dates(evidence) if evidence.fit > WORST_FIT else ():
+            meant = tuple(
+                old if new == DITTO else new for new, old in zip(parts, above, strict=True)
+            )
+            if standard := self._standard(" ".join(meant)):
+                chances[standard] = chances.get(standard, 0) + chance
+                spellings.setdefault(standard, (" ".join(filter(None, parts)), meant))
+        if not chances:
+            return Guess(span.text, self._standard(span.text)), above
+        best, *others = sorted(chances, key=lambda standard: -chances[standard])
+        is_a_date = 1 / (1 + math.exp((WORST_FIT + 6 - evidence.fit) / 2))
+        alternatives = tuple(
+            spellings[other][0] for other in others[:ALTERNATIVES] if chances[other] > 0.01
+        )
+        written, meant = spellings[best]
+        return Guess(written, best, chances[best] * is_a_date, alternatives), meant
+
+    def _standard(self, written: str) -> str:
+        return parse_date(written, self.template.language, self.template.years)

@@ -1,0 +1,70 @@
+"""Running text from a lattice: words, each with its box and confidence."""
+
+import math
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from recognition.handwriting.lattice import SPACE, Lattice, to_symbols
+from recognition.handwriting.lexicon import Lexicon
+from recognition.handwriting.search import QUICK, search, shares
+from recognition.results import Line, LineReading, Word
+
+SURE_SPACE = 0.9
+LEAD, TRAIL = 0.3, 0.3  # how far a word's ink lies outside its first and last frame, in line sizes
+
+
+def likeliest_language(lattices: Sequence[Lattice], common: Mapping[str, set[str]]) -> str:
+    """The one whose common words cover most of the page."""
+    words = to_symbols(" ".join(lattice.best_path() for lattice in lattices)).split()
+    return max(common, key=lambda key: sum(len(word) for word in words if word in common[key]))
+
+
+def read_words(lattice: Lattice, line: Line, lexicon: Lexicon) -> LineReading:
+    characters: list[tuple[str, int, float]] = []  # each with its frame and its word's confidence
+    done = 0
+    for start, stop in between_spaces(lattice):
+        candidates = search(lattice, start, stop, lexicon, QUICK)
+        best = candidates[0]
+        confidence = float(shares([candidate.score for candidate in candidates])[0])
+        parted = True
+        for symbol, frame in zip(best.symbols, best.frames, strict=True):
+            if symbol != " ":
+                if parted:
+                    characters += _marks(lattice, done, frame) or [(" ", frame, 1)]
+                characters.append((lattice.character(frame, symbol), frame, confidence))
+                done = frame + 1
+            parted = symbol == " "
+    characters += _marks(lattice, done, len(lattice.log_probs))
+    text = "".join(character[:1] for character, _, _ in characters)
+    spans = [characters[match.start() : match.end()] for match in re.finditer(r"\S+", text)]
+    if not any(character.isalnum() for character in text):
+        spans = []
+    words = tuple(_word(span, lattice, line) for span in spans)
+    overall = math.prod(word.confidence for word in words) ** (1 / len(words)) if words else 0
+    return LineReading(words, round(overall, 4), lattice.pack())
+
+
+def between_spaces(lattice: Lattice) -> Iterator[tuple[int, int]]:
+    """Stretches of frames that no word can run across, so that each is searched by itself."""
+    spaces = np.flatnonzero(lattice.folded[:, SPACE] > SURE_SPACE).tolist()
+    for before, after in pairwise([-1, *spaces, len(lattice.folded)]):
+        if after > before + 1:
+            yield before + 1, after
+
+
+def _marks(lattice: Lattice, start: int, stop: int) -> list[tuple[str, int, float]]:
+    return [
+        (mark, frame, float(lattice.folded[frame, SPACE]))
+        for mark, frame in lattice.placed_marks(start, stop)
+    ]
+
+
+def _word(characters: list[tuple[str, int, float]], lattice: Lattice, line: Line) -> Word:
+    letters, frames, confidences = zip(*characters, strict=True)
+    left = max(lattice.x_at(frames[0]) - LEAD * line.size, line.box.x)
+    right = min(lattice.x_at(frames[-1] + 1) + TRAIL * line.size, line.box.right)
+    box = line.box_between(min(left, right - 1), right)
+    return Word("".join(letters), round(min(confidences), 4), box)

@@ -1,0 +1,80 @@
+"""A model: a folder with the page network, the line reader and their vocabulary."""
+
+import functools
+import hashlib
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+
+from recognition.errors import InputError
+from recognition.handwriting.engine import Engine
+from recognition.handwriting.reader import Reader
+from recognition.runtime import Runner, load_runner
+from recognition.vocabulary import Vocabulary
+
+SHIPPED = Path(__file__).with_name("weights")
+MANIFEST = "model.json"
+FORMAT = 1
+
+
+class Manifest(msgspec.Struct):
+    format: int
+    files: dict[str, str]  # the SHA-256 of each, so that no part can be swapped or damaged unseen
+
+
+@dataclass(frozen=True)
+class Model:
+    folder: Path
+    page_network: Runner
+    engine: Engine
+    vocabulary: Vocabulary
+
+    @property
+    def version(self) -> str:
+        return self.engine.version
+
+
+def load_model(name: Path | str | None = None) -> Model:
+    """The shipped model, one made by training, or the shipped one with another engine's reader."""
+    folder = SHIPPED if name is None else Path(name)
+    if (folder / MANIFEST).is_file():
+        return _own_model(folder.resolve(), (folder / MANIFEST).read_bytes())
+    return _with_engine(name)
+
+
+def seal(folder: Path) -> None:
+    """Write the manifest, which makes the folder a model."""
+    parts = [*folder.glob("*.onnx"), *folder.glob("*.safetensors"), *folder.glob("vocabulary/*")]
+    files = {
+        path.relative_to(folder).as_posix(): _digest(path.read_bytes()) for path in sorted(parts)
+    }
+    (folder / MANIFEST).write_bytes(
+        msgspec.json.format(msgspec.json.encode(Manifest(FORMAT, files)))
+    )
+
+
+@functools.lru_cache(maxsize=4)
+def _own_model(folder: Path, listing: bytes) -> Model:
+    try:
+        manifest = msgspec.json.decode(listing, type=Manifest)
+    except msgspec.DecodeError as error:
+        raise InputError(f"{folder / MANIFEST} is damaged: {error}") from error
+    if manifest.format != FORMAT:
+        raise InputError(f"{folder} was made by a later Kinscribe (model format {manifest.format})")
+    for name, digest in manifest.files.items():
+        if not (folder / name).is_file() or _digest((folder / name).read_bytes()) != digest:
+            raise InputError(f"the model in {folder} is damaged: {name} is missing or was changed")
+    reader = Reader(load_runner(folder, "reader"), _digest(msgspec.json.encode(manifest))[:12])
+    return Model(folder, load_runner(folder, "page"), reader, Vocabulary(folder))
+
+
+@functools.lru_cache(maxsize=1)
+def _with_engine(name: Path | str) -> Model:
+    from recognition.engines import load_engine
+
+    return Model(SHIPPED, load_runner(SHIPPED, "page"), load_engine(name), Vocabulary(SHIPPED))
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()

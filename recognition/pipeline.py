@@ -1,0 +1,74 @@
+"""A page in, its text and records out. Commands and Celery tasks both run these three stages."""
+
+import os
+from collections import deque
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+
+from recognition.arrays import Grey
+from recognition.entities.tables import table_records
+from recognition.errors import InputError
+from recognition.handwriting.words import likeliest_language, read_words
+from recognition.images import open_grey
+from recognition.layout.page import lay_out
+from recognition.layout.scaling import put_right
+from recognition.model import Model
+from recognition.record_templates import RecordTemplate
+from recognition.results import Layout, PageReading, PageResult, Record
+from recognition.scans import Scan
+
+MOST_PAGES_AT_ONCE = 8
+
+
+def find_layout(scan: Grey, model: Model, template: RecordTemplate | None = None) -> Layout:
+    return lay_out(scan, model.page_network, template)
+
+
+def read_lines(scan: Grey, layout: Layout, model: Model) -> PageReading:
+    lattices = model.engine.read(put_right(scan, layout.turns, layout.negative), layout.lines)
+    language = likeliest_language(lattices, model.vocabulary.common_words)
+    lexicon = model.vocabulary.lexicon(language, "words")
+    lines = (
+        read_words(lattice, line, lexicon)
+        for lattice, line in zip(lattices, layout.lines, strict=True)
+    )
+    return PageReading(model.version, tuple(lines))
+
+
+def extract_records(
+    layout: Layout, reading: PageReading, model: Model, template: RecordTemplate
+) -> tuple[Record, ...]:
+    return table_records(layout, reading, template, model.vocabulary)
+
+
+def process_page(scan: Grey, model: Model, template: RecordTemplate | None = None) -> PageResult:
+    layout = find_layout(scan, model, template)
+    reading = read_lines(scan, layout, model)
+    return PageResult(
+        layout, reading, extract_records(layout, reading, model, template) if template else ()
+    )
+
+
+def process_scans(
+    scans: Sequence[Scan], model: Model, template: RecordTemplate | None = None
+) -> Iterator[tuple[Scan, PageResult | InputError]]:
+    """In order. Pages run side by side, so decoding overlaps the networks and a GPU gets batches."""
+
+    def process(scan: Scan) -> tuple[Scan, PageResult | InputError]:
+        try:
+            return scan, process_page(open_grey(scan.path, scan.frame), model, template)
+        except InputError as error:
+            return scan, error
+
+    workers = min(os.cpu_count() or 1, MOST_PAGES_AT_ONCE)
+    pool = ThreadPoolExecutor(workers)
+    running: deque[Future[tuple[Scan, PageResult | InputError]]] = deque()
+    try:
+        for scan in scans:
+            running.append(pool.submit(process, scan))
+            if len(running) > 2 * workers:
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)

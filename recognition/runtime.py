@@ -1,0 +1,37 @@
+"""Running a network: ONNX Runtime on the CPU, which starts in a tenth of torch's time; else torch."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Protocol
+
+import onnxruntime
+
+from recognition.arrays import Floats
+from recognition.device import choose_device
+
+
+class Runner(Protocol):
+    def __call__(self, images: Sequence[Floats]) -> list[Floats]:
+        """The network's output for each image (height x width). Threads may call at once."""
+
+
+class OnnxRunner:
+    def __init__(self, path: Path) -> None:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1  # pages run side by side instead
+        options.enable_cpu_mem_arena = False  # it would keep the largest page's memory for good
+        self.session = onnxruntime.InferenceSession(
+            path.read_bytes(), options, ["CPUExecutionProvider"]
+        )
+
+    def __call__(self, images: Sequence[Floats]) -> list[Floats]:
+        return [self.session.run(None, {"ink": image[None, None]})[0][0] for image in images]
+
+
+def load_runner(folder: Path, name: str) -> Runner:
+    if choose_device() == "cpu":
+        return OnnxRunner(folder / f"{name}.onnx")
+    from recognition.networks import load_network
+    from recognition.torch_runner import TorchRunner
+
+    return TorchRunner(load_network(folder, name), choose_device())

@@ -1,0 +1,45 @@
+"""Count the vocabulary that ships with the weights."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+
+import wordfreq
+
+from recognition.handwriting.lattice import to_symbols
+from recognition.training.corpus import Corpus
+from recognition.training.synthetic.phrases import LATIN_WORDS
+from recognition.vocabulary import LANGUAGES, Counts, Vocabulary
+
+WORDS_KEPT = 40_000
+NAMES_KEPT = 25_000
+
+
+def write_vocabulary(corpus: Corpus, vocabulary: Vocabulary) -> None:
+    for language in LANGUAGES:
+        names = {}
+        for kind, lists in (("surname", corpus.surnames), ("given_names", corpus.given_names)):
+            parts = [(counts, 1 if key == language else 0.03) for key, counts in lists.items()]
+            names[kind] = _mix(parts, NAMES_KEPT)
+            vocabulary.save(f"{language}.{kind}", names[kind])
+        written = Counter(" ".join(corpus.lines.get(language, [])).split())
+        parts_of_prose = [(_everyday(corpus, language), 1.0), (written, 0.5)]
+        parts_of_prose += [(counts, 0.02) for counts in names.values()]
+        vocabulary.save_words(language, _mix(parts_of_prose, WORDS_KEPT))
+
+
+def _everyday(corpus: Corpus, language: str) -> Mapping[str, float]:
+    if language == "la":
+        return Counter(corpus.words["la"] + LATIN_WORDS.split() * 5)
+    return dict(wordfreq.get_frequency_dict(language, "small"))
+
+
+def _mix(parts: Iterable[tuple[Mapping[str, float], float]], kept: int) -> Counts:
+    """Counts in ten million, to two figures."""
+    mixed: dict[str, float] = {}
+    for counts, share in parts:
+        total = sum(counts.values())
+        for text, count in counts.items():
+            for word in filter(str.isalpha, to_symbols(text).split()):
+                mixed[word] = mixed.get(word, 0) + 1e7 * share * count / total
+    commonest = sorted(mixed, key=lambda word: -mixed[word])[:kept]
+    return {word: float(f"{mixed[word]:.2g}") for word in commonest}
