@@ -2,6 +2,7 @@
 
 import os
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
 import dj_database_url
@@ -73,9 +74,8 @@ STATICFILES_DIRS = [_ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True
 MEDIA_ROOT = DATA / "files"  # has no URL: views hand out images after checking the role
 
-DATABASES = {
-    "default": dj_database_url.config("KINSCRIBE_DATABASE_URL")
-    or {
+DATABASES: dict[str, Any] = {
+    "default": {
         "ENGINE": "django.db.backends.sqlite3",
         "NAME": DATA / "kinscribe.sqlite3",
         "OPTIONS": {
@@ -85,6 +85,8 @@ DATABASES = {
         },
     }
 }
+if _url := os.environ.get("KINSCRIBE_DATABASE_URL"):
+    DATABASES["default"] = dj_database_url.parse(_url)
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 AUTH_USER_MODEL = "archive.User"

@@ -1,6 +1,7 @@
 """The Celery tasks. Only the worker imports this module."""
 
 from celery.signals import worker_ready
+from django.utils import timezone
 
 from archive.celery import app
 from archive.intake.unpacking import unpack_upload
@@ -34,3 +35,4 @@ def entities(job_id: int) -> None:
 def start_sweeping(**_: object) -> None:
     repeat(sweeper.sweep)
     repeat(broker.prune)
+    sweeper.nudge_again(sent_before=timezone.now())  # the last worker died holding its messages

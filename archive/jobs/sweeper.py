@@ -1,5 +1,7 @@
 """Taking back the work that a dead worker or a lost message left behind."""
 
+from datetime import datetime
+
 from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -15,7 +17,9 @@ def sweep() -> None:
             state=Job.State.RUNNING, lease_until__lt=now
         ):
             claims.fail(job, _("The worker stopped part-way. It may have run out of memory."))
-    Job.objects.filter(state=Job.State.WAITING, nudged_at__lt=now - claims.lease()).update(
-        nudged_at=None
-    )
+    nudge_again(sent_before=now - claims.lease())
+
+
+def nudge_again(sent_before: datetime) -> None:
+    Job.objects.filter(state=Job.State.WAITING, nudged_at__lt=sent_before).update(nudged_at=None)
     dispatch.nudge()

@@ -1,7 +1,8 @@
 """Each stage loads what the one before stored, calls the pipeline and stores the result."""
 
+from dataclasses import replace
+
 import msgspec
-from recognition.model import load_model
 
 from archive.intake.pictures import write_pictures
 from archive.intake.unpacking import open_scan
@@ -9,6 +10,7 @@ from archive.jobs.claims import finishing
 from archive.models import Job, Page, Stage
 from archive.processing.storing import load_result, store_records, store_result
 from recognition import images, pipeline
+from recognition.model import load_model
 from recognition.record_templates import RecordTemplate
 from recognition.results import Layout, PageReading
 
@@ -17,6 +19,7 @@ def find_layout(job: Job) -> None:
     page, model = Page.objects.get(job=job), load_model()
     scan = open_scan(page.upload, page.frame)
     layout = pipeline.find_layout(images.to_grey(scan), model, _template(page))
+    layout = replace(layout, negative=bool(layout.negative))  # a NumPy bool cannot be packed
     write_pictures(page, images.upright(scan, layout))
     with finishing(job, then=Stage.READING):
         page.save(update_fields=["width", "height", "image", "thumbnail"])

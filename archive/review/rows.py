@@ -76,7 +76,8 @@ def _position_for(box: Box, records: list[Record]) -> int:
 
 def _cells(template: RecordTemplate, row: Box) -> dict[str, Box]:
     unit = row.w / sum(column.width for column in template.columns)
-    cells, left = {}, float(row.x)
+    cells: dict[str, Box] = {}
+    left = float(row.x)
     for column in template.columns:
         right = left + column.width * unit
         cells |= dict.fromkeys(column.fields, Box.between(left, row.y, right, row.bottom))

@@ -5,10 +5,10 @@ import socket
 import threading
 from collections.abc import Callable
 
-import waitress
 from django.conf import settings
 from django.core.management import call_command
 from django.db import connection
+from waitress.server import create_server
 
 from archive.accounts.invitations import set_up_link
 from archive.jobs.broker import declare_queues
@@ -23,7 +23,7 @@ def run(listener: socket.socket, say: Callable[[str], None]) -> None:
     call_command("migrate", verbosity=0)
     call_command("clearsessions")
     declare_queues()
-    server = waitress.create_server(
+    server = create_server(
         application,
         sockets=[listener],
         threads=8,

@@ -25,7 +25,7 @@ def thumbnail(request: Request, page: Page) -> FileResponse:
 @requires(Role.VOLUNTEER, Task)
 @kept_by_the_browser
 def task_crop(request: Request, task: Task) -> HttpResponse:
-    jpeg = crop(task.field.record.page, frame(task.field).context)
+    jpeg = crop(task.field.record.page, frame(task.field).picture)
     return HttpResponse(jpeg, content_type="image/jpeg")
 
 

@@ -28,10 +28,10 @@ async function sendAll() {
     if (reason) refuse(path, reason);
     else accepted += 1;
     finished += 1;
-    htmx.trigger(document.body, "uploaded");
+    htmx.trigger(document.body, "one-sent");
   }
   show(0);
-  htmx.ajax("GET", location.href, { source: "#live", target: "#live", swap: "outerHTML" });
+  htmx.trigger(document.body, "all-sent");
 }
 
 /** Resolves to the reason for a refusal, or to nothing. */

@@ -34,7 +34,7 @@ def test_the_volunteer_sees_the_row_and_not_the_machines_text(page, volunteer, s
 
     assert task.field.value.written == "Abel"
     assert "Abel" not in text
-    assert crop.size == (frame(task.field).context.w, frame(task.field).context.h)
+    assert crop.size == (frame(task.field).picture.w, frame(task.field).picture.h)
     assert crop.width > task.field.record.w
 
 

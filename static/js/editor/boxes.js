@@ -5,6 +5,13 @@ export function boxOf(element) {
   return { x, y, w, h };
 }
 
+export function around(boxes) {
+  const [x, y] = [Math.min(...boxes.map((box) => box.x)), Math.min(...boxes.map((box) => box.y))];
+  const right = Math.max(...boxes.map((box) => box.x + box.w));
+  const bottom = Math.max(...boxes.map((box) => box.y + box.h));
+  return { x, y, w: right - x, h: bottom - y };
+}
+
 export function place(rect, { x, y, w, h }) {
   for (const [name, value] of Object.entries({ x, y, width: w, height: h })) rect.setAttribute(name, value);
   return rect;

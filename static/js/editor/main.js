@@ -1,8 +1,8 @@
 // The page editor: wires the scan, the cells and the keyboard together.
 
-import { boxOf } from "./boxes.js";
+import { around, boxOf } from "./boxes.js";
 import { enableRowTools } from "./rows.js";
-import { isChanged, save } from "./saving.js";
+import { isChanged, revert, save } from "./saving.js";
 import { cells, current, point, redraw, select } from "./selection.js";
 import { Viewer } from "./viewer.js";
 
@@ -27,7 +27,7 @@ onCell("keydown", (input, event) => {
   if (event.isComposing) return;
   const across = input.closest("tr").querySelectorAll("input").length;
   const step = { Enter: 1, ArrowDown: across, ArrowUp: -across }[event.key];
-  if (event.key === "Escape") input.value = input.defaultValue;
+  if (event.key === "Escape") revert(input);
   if (!step) return;
   event.preventDefault();
   if (event.key === "Enter" && event.repeat) return; // a held key must not confirm a whole page
@@ -55,7 +55,7 @@ $("#alternatives").addEventListener("click", ({ target }) => {
 for (const button of document.querySelectorAll("[data-zoom]")) {
   button.addEventListener("click", () => viewer.zoom(Number(button.dataset.zoom)));
 }
-$("#fit").addEventListener("click", () => viewer.fit());
+$("#fit").addEventListener("click", () => viewer.fit(viewer.page));
 $("#tints").addEventListener("click", ({ currentTarget }) => {
   currentTarget.setAttribute("aria-pressed", !viewer.svg.classList.toggle("bare"));
 });
@@ -77,5 +77,6 @@ addEventListener("beforeunload", (event) => {
 });
 
 enableRowTools(viewer);
+if (cells().length > 9) viewer.fit(around(cells().map(boxOf))); // many scans are mostly margin
 redraw();
 document.getElementById(location.hash.slice(1))?.focus();

@@ -1,6 +1,6 @@
 // Saves cells one at a time. A cell's defaultValue is what the server holds.
 
-import { post } from "../server.js";
+import { post, reportStatus } from "../server.js";
 
 const texts = document.querySelector("#status").dataset;
 let last = Promise.resolve();
@@ -39,7 +39,7 @@ function take({ late, cells }, saved, sentText) {
     if (input === saved && late) {
       input.dataset.conflict = "yes";
       flag(input, texts.conflict.replace("{text}", () => cell.text));
-      input.focus();
+      reportStatus(409, input.parentElement.dataset.problem);
     }
   }
 }
@@ -47,14 +47,26 @@ function take({ late, cells }, saved, sentText) {
 function show(input, cell, typed) {
   if (input.defaultValue !== cell.text) input.defaultValue = cell.text;
   if (input.value !== typed) input.value = typed;
-  Object.assign(input.dataset, { seen: cell.seen ?? "", status: cell.status, conflict: "" });
-  input.removeAttribute("aria-invalid");
+  Object.assign(input.dataset, { seen: cell.seen ?? "", status: cell.status });
+  unflag(input);
   input.parentElement.className = cell.tint;
   input.nextElementSibling.textContent = cell.note;
   input.nextElementSibling.classList.toggle("warning", cell.warning);
 }
 
-function flag(input, status) {
+export function revert(input) {
+  input.value = input.defaultValue;
+  unflag(input);
+  document.dispatchEvent(new Event("cells-changed"));
+}
+
+function flag(input, problem) {
   input.setAttribute("aria-invalid", "true");
-  input.dataset.status = status;
+  input.parentElement.dataset.problem = problem;
+}
+
+function unflag(input) {
+  input.removeAttribute("aria-invalid");
+  delete input.dataset.conflict;
+  delete input.parentElement.dataset.problem;
 }

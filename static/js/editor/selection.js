@@ -47,7 +47,7 @@ function rectFor(id, element) {
 }
 
 function describe(input) {
-  status.textContent = input.dataset.status;
+  status.textContent = input.parentElement.dataset.problem ?? input.dataset.status;
   const others = input.dataset.alternatives.split("|").filter((text) => text && text !== input.value);
   alternatives.replaceChildren(
     ...others.slice(0, 3).map((text) => Object.assign(document.createElement("button"), { textContent: text })),

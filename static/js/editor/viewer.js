@@ -9,11 +9,12 @@ const CLICK_SLACK = 5;
 export class Viewer {
   #pointers = new Map();
   #travelled = 0;
+  #overviewScale = 0;
 
   constructor(svg) {
     this.svg = svg;
     this.page = { x: 0, y: 0, w: svg.viewBox.baseVal.width, h: svg.viewBox.baseVal.height };
-    this.fit();
+    this.fit(this.page);
     new ResizeObserver(() => this.#draw()).observe(svg.parentElement);
     svg.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
     svg.addEventListener("keydown", (event) => this.#key(event));
@@ -31,19 +32,20 @@ export class Viewer {
     return this.#travelled > CLICK_SLACK;
   }
 
-  fit() {
-    this.scale = this.#scaleFor(this.page);
-    this.#centreOn(this.page);
+  fit(box) {
+    this.scale = this.#overviewScale = this.#scaleFor(box);
+    this.#centreOn(box);
   }
 
-  /** Bring a box into view, at reading size if the whole page was showing. */
+  /** Bring a box into view, at reading size if an overview was showing. */
   reveal(box) {
     const [w, h] = this.#size();
     const inView =
       Math.abs(box.x + box.w / 2 - this.x) <= (w - box.w) / 2 &&
       Math.abs(box.y + box.h / 2 - this.y) <= (h - box.h) / 2 - h * 0.12;
-    if (this.scale <= this.#scaleFor(this.page)) {
-      this.scale = clamp(this.#scaleFor(box) * 0.9, this.scale, 70 / box.h);
+    if (this.scale <= this.#overviewScale) {
+      this.scale = clamp(Math.min(this.#scaleFor(box) * 0.9, 70 / box.h), this.scale, MOST_ZOOM);
+      this.#overviewScale = 0;
       this.#centreOn(box);
     } else if (!inView) this.#centreOn(box);
   }
