@@ -2,6 +2,9 @@
 
 import functools
 import hashlib
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -43,11 +46,34 @@ def load_model(name: Path | str | None = None) -> Model:
     return _with_engine(name)
 
 
+def teachable_model(folder: Path | None) -> Model:
+    if folder and not (folder / MANIFEST).is_file():
+        raise InputError(f"{folder} was not made by `kinscribe train`, so it cannot be taught")
+    return load_model(folder)
+
+
+@contextmanager
+def new_model_folder(folder: Path) -> Iterator[Path]:
+    """A place to build a model, moved into `folder` once it is whole. Other files there stay."""
+    folder.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".unfinished-", dir=folder) as scratch:
+        yield Path(scratch)
+        for stale in folder.glob("vocabulary/taught.*"):
+            stale.unlink()
+        for part in [*_parts(Path(scratch)), Path(scratch, MANIFEST)]:
+            place = folder / part.relative_to(scratch)
+            place.parent.mkdir(exist_ok=True)
+            part.replace(place)
+
+
+def _parts(folder: Path) -> list[Path]:
+    return sorted(path for pattern in ("page.*", "reader.*", "vocabulary/*") for path in folder.glob(pattern))
+
+
 def seal(folder: Path) -> None:
     """Write the manifest, which makes the folder a model."""
-    parts = [*folder.glob("*.onnx"), *folder.glob("*.safetensors"), *folder.glob("vocabulary/*")]
     files = {
-        path.relative_to(folder).as_posix(): _digest(path.read_bytes()) for path in sorted(parts)
+        path.relative_to(folder).as_posix(): _digest(path.read_bytes()) for path in _parts(folder)
     }
     (folder / MANIFEST).write_bytes(
         msgspec.json.format(msgspec.json.encode(Manifest(FORMAT, files)))

@@ -122,3 +122,27 @@ def likely_dates(evidence: DateEvidence) -> Iterator[tuple[tuple[str, ...], floa
         for date in product(*choices)
     ]
     yield from sorted(dates, key=lambda date: -date[1])[:10]
+
+
+def spellings_of(standard: str, language: str, years: tuple[int, int]) -> dict[str, float]:
+    """The ways in which a standard date may be written, each with its prior chance."""
+    year, month, day = [*standard.split("-"), "", ""][:3]
+    spellings = {}
+    for slots in _grammars(language, years):
+        fitting = [
+            [(text, prior) for text, prior in zip(slot.written, slot.priors, strict=True) if _could_mean(text, year, month, day)]
+            for slot in slots
+        ]
+        for date in product(*fitting):
+            written = " ".join(text for text, _ in date if text)
+            if parse_date(written, language, years) in (standard, f"XX{standard[2:]}"):
+                spellings[written] = math.prod(prior for _, prior in date)
+    return spellings
+
+
+def _could_mean(part: str, year: str, month: str, day: str) -> bool:
+    """A quick sieve before parsing. A republican date's day is not its Gregorian one."""
+    republican = "1792" <= year <= "1806"
+    if not part.isdigit():
+        return republican or not part.startswith("an ")
+    return part in (year, year[2:]) or part.zfill(2) in (month, day) or (republican and int(part) < 31)

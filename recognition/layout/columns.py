@@ -86,8 +86,8 @@ def _fit(
         return 0, []
     writing = np.diff(np.searchsorted(xs, places))
     filled = writing / np.diff(places)
-    # The other half of a double rule hardly counts as a stray one.
-    stray = sum(min(np.abs(places - e.x).min() / size, 1) ** 2 for e in inner if e.ruled)
+    # The other half of a double rule counts for less, but enough for the inner half to win.
+    stray = sum(min(np.abs(places - e.x).min() / size, 1) for e in inner if e.ruled)
     # Fields that share a column may have a rule between them.
     between = np.histogram(
         [e.x for e in inner if e.ruled and np.abs(places - e.x).min() > 1.5 * size], places

@@ -11,6 +11,7 @@ from recognition.layout.tracing import Trace, skew_of, usual_size
 
 # All in line sizes.
 OVERHANG = 0.9  # writing that runs this far over a rule still belongs to its own cell
+BEYOND_FRAME = 0.15  # past this, it is a mark in the margin
 SAME_ROW = 0.6
 LEAST_ROW = 1.2  # a row with less writing than this is a stray mark
 TableRow = list[Trace | None]
@@ -40,7 +41,8 @@ def table_rows(table: Table, traces: Sequence[Trace]) -> tuple[list[TableRow], l
 def _pieces(trace: Trace, table: Table, size: float) -> list[tuple[int, Trace]]:
     y = float(trace.ys.mean())
     edges = [edge.x_at(y) for edge in table.edges]
-    crossed = [x for x in edges if trace.left + OVERHANG * size < x < trace.right - OVERHANG * size]
+    crossed = [x for x in edges[1:-1] if trace.left + OVERHANG * size < x < trace.right - OVERHANG * size]
+    crossed = [edges[0] - BEYOND_FRAME * size, *crossed, edges[-1] + BEYOND_FRAME * size]
     cuts = [0, *np.searchsorted(trace.xs, crossed).tolist(), len(trace.xs)]
     pieces = [
         Trace(trace.xs[a:b], trace.ys[a:b], trace.size) for a, b in pairwise(cuts) if b > a + 1
@@ -56,7 +58,7 @@ def _within_height(
     for y in sorted(float(cell.ys.mean()) for cell in cells):
         bottom = max(bottom, y) if y < bottom + 1.5 * size else bottom
     for y in sorted((float(cell.ys.mean()) for cell in cells), reverse=True):
-        top = min(top, y) if y > top - 1.2 * size else top
+        top = min(top, y) if y > top - size else top
     outside += [cell for cell in cells if not top <= cell.ys.mean() <= bottom]
     return [cell for cell in cells if top <= cell.ys.mean() <= bottom]
 

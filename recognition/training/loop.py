@@ -30,6 +30,15 @@ def on_device(network: nn.Module) -> nn.Module:
     return network.to(choose_device(), memory_format=torch.channels_last)  # type: ignore[call-overload,no-any-return]
 
 
+def learn(
+    optimiser: Optimiser, loss_of: Callable[[nn.Module, Batch], Tensor], batch: Batch, progress: float
+) -> float:
+    with mixed_precision(choose_device()):
+        loss = loss_of(optimiser.network, batch)
+    optimiser.step(loss, pace_at(progress))
+    return loss.item()
+
+
 def run(job: Job[Batch], folder: Path, minutes: float) -> dict[str, float]:
     """Train until `minutes` are spent, those of earlier runs in `folder` included."""
     network = on_device(job.network)
@@ -48,10 +57,7 @@ def run(job: Job[Batch], folder: Path, minutes: float) -> dict[str, float]:
         losses, stop = [], min(spent + CHECKPOINT_SECONDS, minutes * 60)
         while spent < stop:
             started = time.monotonic()
-            with mixed_precision(choose_device()):
-                loss = job.loss(network, next(batches))
-            optimiser.step(loss, pace_at(spent / (minutes * 60)))
-            losses.append(loss.item())
+            losses.append(learn(optimiser, job.loss, next(batches), spent / (minutes * 60)))
             spent += time.monotonic() - started
         steps += len(losses)
         state = {"network": network.state_dict(), "optimiser": optimiser.state()}

@@ -6,8 +6,15 @@ import numpy as np
 from recognition.arrays import Ink
 
 
-def blot(rng: np.random.Generator) -> Ink:
-    """A stain, a clerk's star or a seal."""
+def any_mark(rng: np.random.Generator) -> Ink:
+    if rng.random() < 0.4:
+        return _blot(rng)
+    side = int(rng.integers(28, 56))
+    return cv2.resize(clerks_mark(64, rng), (side, side), interpolation=cv2.INTER_AREA)
+
+
+def _blot(rng: np.random.Generator) -> Ink:
+    """A stain or a seal."""
     reach = int(rng.choice([8, 12, 16, 50]))
     ink = np.zeros((2 * reach + 8,) * 2, np.uint8)
     middle = reach + 4

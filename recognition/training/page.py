@@ -14,7 +14,7 @@ from recognition.arrays import Floats, Grey
 from recognition.device import choose_device, mixed_precision
 from recognition.layout import maps
 from recognition.training.loop import Job
-from recognition.training.marks import blot
+from recognition.training.marks import any_mark
 from recognition.training.shards import Sample, read_shards
 from recognition.training.sheets import Sheet
 from recognition.training.synthetic.pages import LINE_SIZE, synthetic_sheet
@@ -81,8 +81,8 @@ def _square(sheet: Sheet, rng: np.random.Generator) -> tuple[Floats, Floats, Flo
         across = rng.uniform(0, SIDE) + np.array([0, rng.normal(0, 5)])
         ends = np.column_stack([across, [0, SIDE]])
         sheet.rule(ends if rng.random() < 0.7 else ends[:, ::-1], rng, rng.uniform(0.1, 0.6))
-    if rng.random() < 0.1:
-        sheet.stamp(blot(rng), *rng.integers(SIDE, size=2), rng.uniform(0.3, 0.9))
+    for _ in range(rng.choice([0, 0, 0, 3])):
+        sheet.stamp(any_mark(rng), *rng.integers(SIDE, size=2), rng.uniform(0.3, 0.9))
     turns = int(rng.choice(4, p=[0.82, 0.04, 0.1, 0.04]))
     wanted, weights = _targets(sheet, turns, unlisted)
     ink = maps.page_ink(_photographed(sheet.grey, rng))[None]

@@ -5,7 +5,7 @@ import numpy as np
 
 from recognition.arrays import Ink
 from recognition.training.augment import STORED_BASELINE
-from recognition.training.marks import blot
+from recognition.training.marks import any_mark
 from recognition.training.shards import STORED_HEIGHT, Sample
 from recognition.training.sheets import Sheet
 
@@ -34,9 +34,9 @@ def synthetic_sheet(samples: list[Sample], side: int, rng: np.random.Generator) 
         behind = samples[rng.integers(len(samples))].ink()[:, ::-1]
         for y in rows[rng.random(len(rows)) < 0.5]:
             sheet.stamp(cv2.blur(behind, (5, 5)), int(rng.integers(side)) - 100, int(y), 0.15)
-    for _ in range(rng.choice([0, 2, 12])):
+    for _ in range(rng.choice([0, 4, 25])):
         sheet.stamp(
-            blot(rng),
+            any_mark(rng),
             int(rng.choice(edges) + rng.normal(-14, 14)),
             int(rng.integers(side)),
             rng.uniform(0.3, 0.9),

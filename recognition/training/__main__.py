@@ -1,0 +1,88 @@
+"""`python -m recognition.training`: the recipe behind the shipped weights."""
+
+import json
+from pathlib import Path
+
+import click
+
+from recognition.model import SHIPPED
+from recognition.record_templates import load_template
+from recognition.training import recipe
+from recognition.training.corpus import Corpus
+from recognition.training.downloads import download_fonts, download_set
+from recognition.training.sources import listed_sources
+from recognition.training.synthetic.register import write_sample_register
+from recognition.training.trials import TRIALS, run_trial
+
+FOLDER = click.Path(file_okay=False, path_type=Path)
+SAMPLE_PRESET = "fr-tables-decennales"
+
+
+@click.group()
+@click.option("--work", type=FOLDER, default="build/recipe", show_default=True)
+@click.pass_context
+def main(context: click.Context, work: Path) -> None:
+    """Train the shipped models. Every step reads and writes the --work folder."""
+    work.mkdir(parents=True, exist_ok=True)
+    context.obj = work
+
+
+@main.command()
+@click.option("--clones", help="Where git clones are kept, such as 'clones/{owner}/{name}'.")
+@click.pass_obj
+def download(work: Path, clones: str | None) -> None:
+    """Download the public sets and the fonts."""
+    for source in listed_sources():
+        owner, name = source.repository.split("/")
+        clone = Path(clones.format(owner=owner, name=name)) if clones else work / "clones" / name
+        download_set(source, clone, work / "sets")
+    download_fonts(work / "fonts")
+
+
+@main.command()
+@click.option("--dictionaries", type=FOLDER, default="/usr/share/dict", show_default=True)
+@click.pass_obj
+def pack(work: Path, dictionaries: Path) -> None:
+    """Cut the sets into lines, draw the synthetic ones, and pack both in shards."""
+    recipe.pack(work, dictionaries)
+
+
+@main.command()
+@click.argument("network", type=click.Choice(["reader", "page"]))
+@click.option("--minutes", type=float, default=60, show_default=True)
+@click.option("--scratch", is_flag=True, help="Start from nothing, not from the shipped weights.")
+@click.pass_obj
+def train(work: Path, network: str, minutes: float, scratch: bool) -> None:
+    """Train one network. The same command resumes a run that was stopped."""
+    click.echo(json.dumps(recipe.train(work, network, minutes, scratch)))
+
+
+@main.command()
+@click.option("--minutes", type=float, default=3, show_default=True)
+@click.pass_obj
+def trials(work: Path, minutes: float) -> None:
+    """Compare sizes of reader, the rectifier, and pre-training against pooling."""
+    for name in TRIALS:
+        result = run_trial(name, work / "packed", work / "trials", minutes)
+        click.echo(f"{name}: CER {result['cer']:.1f} on unseen writers")
+
+
+@main.command()
+@click.option("--to", "folder", type=FOLDER, default=SHIPPED, help="Default: the package.")
+@click.pass_obj
+def ship(work: Path, folder: Path) -> None:
+    """Export the trained networks and count the vocabulary."""
+    recipe.ship(work, folder)
+
+
+@main.command()
+@click.pass_obj
+def samples(work: Path) -> None:
+    """Draw the package's sample register and its lines for replay again."""
+    corpus, template = Corpus.load(work / "packed" / "corpus.json"), load_template(SAMPLE_PRESET)
+    write_sample_register(corpus, template, work / "fonts", SHIPPED.with_name("samples"))
+    recipe.write_replay(work, SHIPPED)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,89 @@
+"""The steps from folders of PAGE and ALTO to the shipped weights, all inside one work folder."""
+
+import random
+from concurrent.futures import ProcessPoolExecutor
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import nn
+
+from recognition.handwriting.network import ReaderNetwork, ReaderShape
+from recognition.layout.network import PageNetwork
+from recognition.model import SHIPPED, seal
+from recognition.networks import load_network
+from recognition.training import page, reader
+from recognition.training.augment import plain
+from recognition.training.corpus import Corpus, gather
+from recognition.training.export import export
+from recognition.training.extract import extract
+from recognition.training.loop import run
+from recognition.training.shards import Sample, read_shards, write_shards
+from recognition.training.sources import sources_in
+from recognition.training.synthetic.lines import load_hands, synthetic_lines
+from recognition.training.synthetic.phrases import Phrases
+from recognition.training.word_lists import write_vocabulary
+from recognition.vocabulary import Vocabulary
+
+SYNTHETIC_PARTS = 4
+LINES_A_PART = 30_000
+REPLAY_LINES = 3000
+RESUMED_PACE = 0.7  # of the learning rate, for a network that has learnt already
+
+
+def pack(work: Path, dictionaries: Path) -> None:
+    """From `sets` and `fonts` to `packed`, which is all that training reads."""
+    packed = work / "packed"
+    packed.mkdir(exist_ok=True)
+    with ProcessPoolExecutor() as pool:
+        tasks = [pool.submit(extract, s, work / "sets", packed) for s in sources_in(work / "sets")]
+        gather(work / "sets", dictionaries).save(packed / "corpus.json")
+        drawings = [pool.submit(_draw_lines, work, part) for part in range(SYNTHETIC_PARTS)]
+        for task in [*tasks, *drawings]:
+            task.result()  # type: ignore[attr-defined]
+
+
+def train(work: Path, name: str, minutes: float, scratch: bool) -> dict[str, float]:
+    """Go on from the run's checkpoint, else from the shipped weights, or from `scratch`."""
+    packed, pace = work / "packed", 1 if scratch else RESUMED_PACE
+    if name == "page":
+        network = PageNetwork() if scratch else load_network(SHIPPED, name)
+        return run(page.page_job(network, packed, pace * page.RATE), work / name, minutes)
+    network = ReaderNetwork(ReaderShape()) if scratch else load_network(SHIPPED, name)
+    job = reader.reader_job(network, packed, reader.SYNTHETIC_SHARE, pace * reader.RATE)
+    return run(job, work / name, minutes)
+
+
+def ship(work: Path, folder: Path) -> None:
+    """Write the vocabulary, and each network that has a checkpoint, into a model's folder."""
+    packed = work / "packed"
+    write_vocabulary(Corpus.load(packed / "corpus.json"), Vocabulary(folder))
+    if network := _trained(work, "reader"):
+        samples = random.Random(0).sample(read_shards(packed / "lines" / "train"), 200)
+        export(network, folder, "reader", [plain(s.ink()).astype(np.float32) / 255 for s in samples])
+    if network := _trained(work, "page"):
+        batches = islice(page.page_job(network, packed).batches(0), 8)
+        export(network, folder, "page", [ink[0].numpy() for batch in batches for ink in batch[0]])
+    seal(folder)
+
+
+def write_replay(work: Path, folder: Path) -> None:
+    """Synthetic lines that are mixed into a collection's lessons, so that nothing is forgotten."""
+    samples = read_shards(work / "packed" / "lines" / "synthetic")[:REPLAY_LINES]
+    write_shards((Sample.of(s.text, s.ink(), quality=55) for s in samples), folder, "replay")
+
+
+def _draw_lines(work: Path, part: int) -> None:
+    phrases = Phrases(Corpus.load(work / "packed" / "corpus.json"), random.Random(part))
+    lines = synthetic_lines(load_hands(work / "fonts"), phrases, LINES_A_PART)
+    write_shards(lines, work / "packed" / "lines" / "synthetic", f"fonts{part}")
+
+
+def _trained(work: Path, name: str) -> nn.Module | None:
+    checkpoint = work / name / "checkpoint.pt"
+    if not checkpoint.exists():
+        return None
+    network = load_network(SHIPPED, name)
+    network.load_state_dict(torch.load(checkpoint, "cpu", weights_only=True)["network"])
+    return network
