@@ -67,7 +67,9 @@ def new_model_folder(folder: Path) -> Iterator[Path]:
 
 
 def _parts(folder: Path) -> list[Path]:
-    return sorted(path for pattern in ("page.*", "reader.*", "vocabulary/*") for path in folder.glob(pattern))
+    return sorted(
+        path for pattern in ("page.*", "reader.*", "vocabulary/*") for path in folder.glob(pattern)
+    )
 
 
 def seal(folder: Path) -> None:

@@ -11,44 +11,97 @@ from recognition.errors import InputError
 PRESETS = Path(__file__).with_name("presets")
 RESERVED_IDS = {"page", "row", "needs_review", "unsure", "record_id", "machine_only"}
 
-FieldType = Literal["surname", "given_names", "full_name", "place", "date", "text"]
+FieldType = Literal[
+    "surname",
+    "given_names",
+    "full_name",
+    "place",
+    "date",
+    "age",
+    "number",
+    "choice",
+    "ticks",
+    "text",
+]
 NAME_TYPES = ("surname", "given_names", "full_name")
+Area = tuple[int, int, int, int]  # left, top, right and bottom, in the sample page's pixels
 
 
-class Field(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+class Field(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     id: Annotated[str, msgspec.Meta(pattern=r"^[a-z][a-z0-9_]{0,59}\Z")]
     label: str
     type: FieldType
     instructions: str = ""
     enabled: bool = True
     sorted: bool = False  # the register lists its records in this field's alphabetical order
+    carries_down: bool = False  # a place left empty means the same as above
+    # Commonest first. A `choice` allows no others; for the other types they are only likely.
+    choices: tuple[str, ...] = ()
+    word_list: Literal["", "relationships", "occupations"] = ""
 
 
-class Column(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+class Column(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     width: Annotated[float, msgspec.Meta(gt=0)]  # against the other columns
     fields: tuple[str, ...] = ()  # written one after another in the cell
     heading: str = ""
+    tick: str = ""  # the value that a mark in this column gives to its `ticks` field
 
 
-class RecordTemplate(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+class Spot(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """Where a form, or a table's heading, has a field. A field may have several."""
+
+    field: str
+    box: Area
+    after: tuple[str, ...] = ()  # the printed words that lead to it, in each known printing
+
+
+class Anchor(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """Printed words on the sample page, by which other pages are registered to it."""
+
+    text: str
+    box: Area
+
+
+class RecordTemplate(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     format: Literal[1]
     title: str
-    kind: Literal["table"]
+    kind: Literal["table", "form"]
     language: Literal["fr", "en", "es", "la"]
     fields: Annotated[tuple[Field, ...], msgspec.Meta(min_length=1)]
-    columns: Annotated[tuple[Column, ...], msgspec.Meta(min_length=1)]
     years: tuple[int, int] = (1500, 2100)
+    body: Area | None = None  # the table below its printed heading
+    lines: Annotated[int, msgspec.Meta(ge=0, le=200)] = 0  # ruled rows; 0 finds rows from writing
+    columns: tuple[Column, ...] = ()
+    spots: tuple[Spot, ...] = ()
+    anchors: tuple[Anchor, ...] = ()
 
     def __post_init__(self) -> None:
         ids = [field.id for field in self.fields]
         placed = [name for column in self.columns for name in column.fields]
-        for name in ids + placed:
+        spotted = [spot.field for spot in self.spots]
+        for name in ids + placed + spotted:
             if name in RESERVED_IDS:
                 raise ValueError(f"the field id `{name}` is reserved for a column of the index")
             if ids.count(name) != 1:
                 raise ValueError(f"`fields` must define `{name}` exactly once")
-            if placed.count(name) != 1:
+            if (name in placed) == (name in spotted):
+                raise ValueError(f"`{name}` must be placed either by `columns` or by `spots`")
+            if placed.count(name) > 1 and self.field(name).type != "ticks":
                 raise ValueError(f"`columns` must place `{name}` exactly once")
+        for field in self.fields:
+            if field.type == "choice" and not field.choices:
+                raise ValueError(f"the field `{field.id}` is a choice, so it needs `choices`")
+        for number, column in enumerate(self.columns, 1):
+            ticked = [self.field(name).type == "ticks" for name in column.fields]
+            if (any(ticked) or column.tick) and not (ticked == [True] and column.tick):
+                raise ValueError(f"column {number} needs both a `tick` and one `ticks` field")
+        if (self.kind == "table") != bool(placed):
+            raise ValueError("a table needs `columns` with fields in them, and a form has none")
+        if self.lines and not self.body:
+            raise ValueError("`lines` needs `body`")
+        for area in filter(None, [self.body, *(each.box for each in self.spots + self.anchors)]):
+            if area[0] >= area[2] or area[1] >= area[3]:
+                raise ValueError(f"the box {list(area)} must be left, top, right, bottom")
         if not 1000 <= self.years[0] <= self.years[1] <= 2999:
             raise ValueError("`years` must be a first and a last year, from 1000 to 2999")
 

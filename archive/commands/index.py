@@ -24,12 +24,11 @@ def index(
     scans: tuple[Path, ...], template: RecordTemplate, model: str | None, output: Path
 ) -> None:
     """Read SCANS, which are files or folders, into a CSV index with one row for each record."""
-    from recognition.model import load_model
-    from recognition.pipeline import process_scans
-
     from archive.commands.scan_run import ScanRun
     from recognition.formats.index_csv import index_columns
     from recognition.formats.spreadsheets import csv_lines
+    from recognition.model import load_model
+    from recognition.pipeline import process_scans
 
     run = ScanRun(scans, lambda _: output)
     pages = run.good(process_scans(run.scans, load_model(model), template))

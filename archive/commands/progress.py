@@ -26,7 +26,9 @@ def progress_bars() -> Iterator[Callable[[str, float], None]]:
         if part not in bars:
             close()
             shape = "{l_bar}{bar}| {elapsed}<{remaining}"
-            bars[part] = tqdm(desc=part, total=100, bar_format=shape, mininterval=refresh_interval())
+            bars[part] = tqdm(
+                desc=part, total=100, bar_format=shape, mininterval=refresh_interval()
+            )
         bars[part].update(round(100 * done) - bars[part].n)
 
     try:

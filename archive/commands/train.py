@@ -11,7 +11,9 @@ from recognition.record_templates import RecordTemplate
 @click.command()
 @options.scans_argument
 @options.template_option(required=False, purpose="Needed with --index.")
-@click.option("--index", type=options.EXISTING_FILE, help="A CSV index of the scans, as `index` writes.")
+@click.option(
+    "--index", type=options.EXISTING_FILE, help="A CSV index of the scans, as `index` writes."
+)
 @click.option(
     "--truth",
     type=click.Path(exists=True, file_okay=False, path_type=Path),
@@ -51,12 +53,18 @@ def train(
 
     run = ScanRun(scans)
     base = teachable_model(model)
-    source = IndexSource(index, template) if index and template else TranscriptSource(truth or Path())
+    source = (
+        IndexSource(index, template) if index and template else TranscriptSource(truth or Path())
+    )
     if unknown := [scan for scan in run.scans if not source.knows(scan)]:
         run.scans = [scan for scan in run.scans if source.knows(scan)]
         if not run.scans:
-            raise click.ClickException(f"{index or truth} has nothing for these pages, such as `{unknown[0].name}`")
-        click.echo(f"Left out, having no truth: {', '.join(scan.name for scan in unknown)}", err=True)
+            raise click.ClickException(
+                f"{index or truth} has nothing for these pages, such as `{unknown[0].name}`"
+            )
+        click.echo(
+            f"Left out, having no truth: {', '.join(scan.name for scan in unknown)}", err=True
+        )
     with new_model_folder(output) as folder:
         from recognition.training.teaching.lessons import Lesson, teach
 
@@ -71,5 +79,7 @@ def train(
         f" {outcome.error_before:.1f}% before, {outcome.error_after:.1f}% after"
     )
     if not outcome.improved:
-        click.echo("Training did not help, so the model keeps its reader and learns only the words.")
+        click.echo(
+            "Training did not help, so the model keeps its reader and learns only the words."
+        )
     run.finish(f"Learnt from {outcome.lines} lines into {output}")

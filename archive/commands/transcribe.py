@@ -26,10 +26,9 @@ def transcribe(
     output: Path,
 ) -> None:
     """Read all the writing on SCANS, which are files or folders, into one file for each page."""
+    from archive.commands.scan_run import ScanRun
     from recognition.model import load_model
     from recognition.pipeline import process_scans
-
-    from archive.commands.scan_run import ScanRun
     from recognition.scans import Scan
 
     def file_for(scan: Scan) -> Path:

@@ -1,7 +1,5 @@
 """Each stage loads what the one before stored, calls the pipeline and stores the result."""
 
-from dataclasses import replace
-
 import msgspec
 
 from archive.intake.pictures import write_pictures
@@ -19,7 +17,6 @@ def find_layout(job: Job) -> None:
     page, model = Page.objects.get(job=job), load_model()
     scan = open_scan(page.upload, page.frame)
     layout = pipeline.find_layout(images.to_grey(scan), model, _template(page))
-    layout = replace(layout, negative=bool(layout.negative))  # a NumPy bool cannot be packed
     write_pictures(page, images.upright(scan, layout))
     with finishing(job, then=Stage.READING):
         page.save(update_fields=["width", "height", "image", "thumbnail"])

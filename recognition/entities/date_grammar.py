@@ -130,7 +130,11 @@ def spellings_of(standard: str, language: str, years: tuple[int, int]) -> dict[s
     spellings = {}
     for slots in _grammars(language, years):
         fitting = [
-            [(text, prior) for text, prior in zip(slot.written, slot.priors, strict=True) if _could_mean(text, year, month, day)]
+            [
+                (text, prior)
+                for text, prior in zip(slot.written, slot.priors, strict=True)
+                if _could_mean(text, year, month, day)
+            ]
             for slot in slots
         ]
         for date in product(*fitting):
@@ -145,4 +149,6 @@ def _could_mean(part: str, year: str, month: str, day: str) -> bool:
     republican = "1792" <= year <= "1806"
     if not part.isdigit():
         return republican or not part.startswith("an ")
-    return part in (year, year[2:]) or part.zfill(2) in (month, day) or (republican and int(part) < 31)
+    return (
+        part in (year, year[2:]) or part.zfill(2) in (month, day) or (republican and int(part) < 31)
+    )

@@ -39,7 +39,9 @@ def table_records(
     decoders = {field.id: decoder_for(field, template, vocabulary) for field in template.fields}
     places = [_places(row, layout, reading, template, decoders) for row in rows]
     columns = {
-        field.id: _read_column([row[field.id] for row in places], decoders[field.id], field.sorted)
+        field.id: _read_column(
+            [row[field.id] for row in places], decoders[field.id], field.carries_down
+        )
         for field in template.enabled_fields
     }
     records = []

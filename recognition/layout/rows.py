@@ -41,7 +41,9 @@ def table_rows(table: Table, traces: Sequence[Trace]) -> tuple[list[TableRow], l
 def _pieces(trace: Trace, table: Table, size: float) -> list[tuple[int, Trace]]:
     y = float(trace.ys.mean())
     edges = [edge.x_at(y) for edge in table.edges]
-    crossed = [x for x in edges[1:-1] if trace.left + OVERHANG * size < x < trace.right - OVERHANG * size]
+    crossed = [
+        x for x in edges[1:-1] if trace.left + OVERHANG * size < x < trace.right - OVERHANG * size
+    ]
     crossed = [edges[0] - BEYOND_FRAME * size, *crossed, edges[-1] + BEYOND_FRAME * size]
     cuts = [0, *np.searchsorted(trace.xs, crossed).tolist(), len(trace.xs)]
     pieces = [

@@ -84,4 +84,4 @@ def _maps_of(page: Grey, network: Runner) -> Floats:
 def _is_negative(page: Grey) -> bool:
     """Strokes stand out from the median around them; a black border, being wide, does not."""
     contrast = cv2.subtract(page, cv2.medianBlur(page, 15), dtype=cv2.CV_16S)
-    return np.count_nonzero(contrast > 25) > 1.3 * np.count_nonzero(contrast < -25) + 50
+    return bool(np.count_nonzero(contrast > 25) > 1.3 * np.count_nonzero(contrast < -25) + 50)

@@ -37,7 +37,12 @@ def download_fonts(fonts: Path) -> None:
     fonts.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as packs:
         command = [shutil.which("npm") or "npm", "pack", "--silent"]
-        subprocess.run([*command, *(f"@fontsource/{n}" for n in names)], cwd=packs, check=True)
+        subprocess.run(
+            [*command, *(f"@fontsource/{n}" for n in names)],
+            cwd=packs,
+            check=True,
+            stdout=subprocess.DEVNULL,
+        )
         for pack in Path(packs).iterdir():
             with tarfile.open(pack) as archive:
                 for member in archive:

@@ -31,7 +31,10 @@ def on_device(network: nn.Module) -> nn.Module:
 
 
 def learn(
-    optimiser: Optimiser, loss_of: Callable[[nn.Module, Batch], Tensor], batch: Batch, progress: float
+    optimiser: Optimiser,
+    loss_of: Callable[[nn.Module, Batch], Tensor],
+    batch: Batch,
+    progress: float,
 ) -> float:
     with mixed_precision(choose_device()):
         loss = loss_of(optimiser.network, batch)

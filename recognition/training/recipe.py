@@ -61,7 +61,9 @@ def ship(work: Path, folder: Path) -> None:
     write_vocabulary(Corpus.load(packed / "corpus.json"), Vocabulary(folder))
     if network := _trained(work, "reader"):
         samples = random.Random(0).sample(read_shards(packed / "lines" / "train"), 200)
-        export(network, folder, "reader", [plain(s.ink()).astype(np.float32) / 255 for s in samples])
+        export(
+            network, folder, "reader", [plain(s.ink()).astype(np.float32) / 255 for s in samples]
+        )
     if network := _trained(work, "page"):
         batches = islice(page.page_job(network, packed).batches(0), 8)
         export(network, folder, "page", [ink[0].numpy() for batch in batches for ink in batch[0]])

@@ -58,14 +58,20 @@ def examples_of(page: Grey, labels: Iterable[Label]) -> Iterator[Example]:
         ink = cut_line(page, baseline, label.line.size, STORED_HEIGHT, STORED_MARGIN, squeeze=1)
         left, right = line_ends(baseline, label.line.size)
         frames = np.array([span.start - 0.5, *(span.start + _frames(span, text)), span.stop + 0.5])
-        xs = np.clip((span.lattice.x_at(0) - left + frames * _frame_width(span)) / (right - left), 0, 1)
+        xs = np.clip(
+            (span.lattice.x_at(0) - left + frames * _frame_width(span)) / (right - left), 0, 1
+        )
         xs *= ink.shape[1]
         start, stop = round(xs[0]), round(xs[-1])
         if stop - start > 12:
             reach = 0.25 * STORED_HEIGHT
             middles = np.maximum((xs[1:-2] + xs[2:-1]) / 2 + 2, xs[2:-1] - 2 * reach)
-            edges = np.r_[xs[1] - 1.5 * reach, middles, xs[-2] + 1.5 * reach].clip(start, stop) - start
-            yield Example(Sample.of(text, ink[:, start:stop], QUALITY), tuple(edges.astype(int).tolist()))
+            edges = (
+                np.r_[xs[1] - 1.5 * reach, middles, xs[-2] + 1.5 * reach].clip(start, stop) - start
+            )
+            yield Example(
+                Sample.of(text, ink[:, start:stop], QUALITY), tuple(edges.astype(int).tolist())
+            )
 
 
 def _frame_width(span: Span) -> float:
@@ -75,6 +81,12 @@ def _frame_width(span: Span) -> float:
 def _frames(span: Span, text: str) -> np.ndarray:
     """Where each character is. Marks and spaces, which the reader may not see, lie in between."""
     symbols = to_symbols(text)
-    frames = [frame for frame, symbol in zip(align(span.folded, symbols), symbols, strict=True) if symbol != " "]
+    frames = [
+        frame
+        for frame, symbol in zip(align(span.folded, symbols), symbols, strict=True)
+        if symbol != " "
+    ]
     letters = [place for place, character in enumerate(text) if symbol_of(character) != SPACE]
-    return np.interp(np.arange(len(text)), [-1, *letters, len(text)], [frames[0] - 3, *frames, frames[-1] + 3])
+    return np.interp(
+        np.arange(len(text)), [-1, *letters, len(text)], [frames[0] - 3, *frames, frames[-1] + 3]
+    )

@@ -22,7 +22,9 @@ from recognition.training.teaching.examples import Label, matches
 LEAST_LIKENESS = 0.5
 
 
-def index_labels(page: PageResult, index: Sequence[IndexRow], template: RecordTemplate) -> Iterator[Label]:
+def index_labels(
+    page: PageResult, index: Sequence[IndexRow], template: RecordTemplate
+) -> Iterator[Label]:
     rows = body_rows(page.layout, page.reading, template)
     for number, truth in _paired(page.records[: len(rows)], index):
         for cell, column in zip(rows[number].cells, template.columns, strict=True):
@@ -31,15 +33,22 @@ def index_labels(page: PageResult, index: Sequence[IndexRow], template: RecordTe
                 continue
             lattice = Lattice.unpack(page.reading.lines[cell.line].lattice)
             fields = [name for name in column.fields if not page.records[number].fields[name].ditto]
-            parts = [_written(truth.values[name], template.field(name), lattice, template) for name in fields]
+            parts = [
+                _written(truth.values[name], template.field(name), lattice, template)
+                for name in fields
+            ]
             text = _joined([part for part in parts if to_symbols(part)], lattice)
             if matches(lattice.best_path(), text) and not is_ditto(lattice.best_path()):
-                yield Label(page.layout.lines[cell.line], Span(lattice, 0, len(lattice.folded)), text)
+                yield Label(
+                    page.layout.lines[cell.line], Span(lattice, 0, len(lattice.folded)), text
+                )
 
 
 def _paired(records: Sequence[Record], index: Sequence[IndexRow]) -> list[tuple[int, IndexRow]]:
     """The most alike first, whatever their order: an index may be sorted otherwise, or partial."""
-    read = [fold(" ".join(field.standard for field in record.fields.values())) for record in records]
+    read = [
+        fold(" ".join(field.standard for field in record.fields.values())) for record in records
+    ]
     listed = [fold(" ".join(row.values.values())) for row in index]
     likeness = np.array([[Levenshtein.normalized_similarity(a, b) for b in listed] for a in read])
     pairs = []
@@ -60,7 +69,11 @@ def _written(value: str, field: Field, lattice: Lattice, template: RecordTemplat
     fits = log_fits(unspaced(lattice.folded, 1e-2), [to_symbols(text) for text in spellings])
     best = list(spellings)[int((fits + np.log(list(spellings.values()))).argmax())]
     initial = re.search(r"[^\W\d]", lattice.best_path())
-    return best if initial is None or initial[0].isupper() or " X" in best else _either_case(best, lattice)
+    return (
+        best
+        if initial is None or initial[0].isupper() or " X" in best
+        else _either_case(best, lattice)
+    )
 
 
 def _either_case(date: str, lattice: Lattice) -> str:

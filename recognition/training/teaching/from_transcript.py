@@ -43,7 +43,10 @@ def read_transcript(path: Path, page_width: int) -> list[Piece]:
         text = path.read_text("utf-8-sig")
         if path.suffix.lower() == ".txt":
             return [Piece(text)]
-        boxed = [(word.text, word.bounding_box) for word in msgspec.json.decode(text, type=list[_JsonWord])]
+        boxed = [
+            (word.text, word.bounding_box)
+            for word in msgspec.json.decode(text, type=list[_JsonWord])
+        ]
     except UnicodeDecodeError as error:
         raise InputError("it is not UTF-8 text: save it as UTF-8") from error
     except msgspec.DecodeError as error:
@@ -75,8 +78,14 @@ def transcript_labels(page: PageResult, pieces: Sequence[Piece]) -> Iterator[Lab
 
 def _inside(baseline: np.ndarray, outline: np.ndarray) -> np.ndarray:
     if len(baseline) > 1:
-        return np.asarray(0.9 * baseline[0] + 0.1 * baseline[-1] - [0, 0.15 * np.ptp(outline[:, 1])])
-    return np.asarray(outline.min(0) + np.ptp(outline, axis=0) * [0.1, 0.5]) if len(outline) else np.zeros(2)
+        return np.asarray(
+            0.9 * baseline[0] + 0.1 * baseline[-1] - [0, 0.15 * np.ptp(outline[:, 1])]
+        )
+    return (
+        np.asarray(outline.min(0) + np.ptp(outline, axis=0) * [0.1, 0.5])
+        if len(outline)
+        else np.zeros(2)
+    )
 
 
 def _in_our_order(pieces: Sequence[Piece], lines: Sequence[Line]) -> list[Piece]:
@@ -98,5 +107,10 @@ def _in_our_order(pieces: Sequence[Piece], lines: Sequence[Line]) -> list[Piece]
 
 def _letters(texts: Sequence[str]) -> tuple[str, list[int]]:
     """Folded letters and figures end to end, with the number of the text that each came from."""
-    found = [(SYMBOLS[symbol_of(c)], n) for n, text in enumerate(texts) for c in text if symbol_of(c) != SPACE]
+    found = [
+        (SYMBOLS[symbol_of(c)], n)
+        for n, text in enumerate(texts)
+        for c in text
+        if symbol_of(c) != SPACE
+    ]
     return "".join(letter for letter, _ in found), [number for _, number in found]

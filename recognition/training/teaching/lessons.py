@@ -58,7 +58,9 @@ class Outcome:
         return self.error_after <= self.error_before
 
 
-def teach(base: Model, lesson: Lesson, folder: Path, progress: Progress, effort: float = 1) -> Outcome:
+def teach(
+    base: Model, lesson: Lesson, folder: Path, progress: Progress, effort: float = 1
+) -> Outcome:
     """The held-back lines are measured first and learnt last. A reader that got worse is not kept."""
     examples = lesson.examples
     if len(examples) < FEWEST_LINES:
@@ -73,7 +75,9 @@ def teach(base: Model, lesson: Lesson, folder: Path, progress: Progress, effort:
     amount = effort * min(len(lesson.pages), MOST_PAGES_COUNTED)
 
     def course(share: float) -> Course:
-        return Course(max(1, round(share * amount * STEPS_PER_PAGE)), share * amount * SECONDS_PER_PAGE)
+        return Course(
+            max(1, round(share * amount * STEPS_PER_PAGE)), share * amount * SECONDS_PER_PAGE
+        )
 
     tune(network, rest, course(0.35), partial(progress, "Learning, with some lines held back"))
     outcome = Outcome(len(examples), len(held), before, error_rate(network, unseen))
@@ -83,7 +87,9 @@ def teach(base: Model, lesson: Lesson, folder: Path, progress: Progress, effort:
         network = load_network(base.folder, "reader")
     write_reader(network, base, examples, folder)
     for kind, counts in lesson.words.items():
-        Vocabulary(folder).save(f"taught.{kind}", counts + Counter(base.vocabulary.counts(f"taught.{kind}")))
+        Vocabulary(folder).save(
+            f"taught.{kind}", counts + Counter(base.vocabulary.counts(f"taught.{kind}"))
+        )
     seal(folder)
     return outcome
 

@@ -14,7 +14,11 @@ from recognition.results import PageResult
 from recognition.scans import Scan, is_litter, page_name
 from recognition.training.teaching.examples import Label
 from recognition.training.teaching.from_index import index_labels
-from recognition.training.teaching.from_transcript import SUFFIXES, read_transcript, transcript_labels
+from recognition.training.teaching.from_transcript import (
+    SUFFIXES,
+    read_transcript,
+    transcript_labels,
+)
 
 if TYPE_CHECKING:
     from recognition.training.teaching.lessons import Lesson
@@ -65,7 +69,11 @@ class TranscriptSource:
 
 
 def gather(
-    scans: Sequence[Scan], model: Model, template: RecordTemplate | None, source: IndexSource | TranscriptSource, lesson: "Lesson"
+    scans: Sequence[Scan],
+    model: Model,
+    template: RecordTemplate | None,
+    source: IndexSource | TranscriptSource,
+    lesson: "Lesson",
 ) -> Iterator[tuple[Scan, tuple[int, int] | InputError]]:
     """Fill the lesson. For each page, how many lines were matched and how many have writing."""
     for scan, page in process_scans(scans, model, template):

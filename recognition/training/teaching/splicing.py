@@ -30,7 +30,9 @@ def spliced(examples: Sequence[Example], count: int, rng: random.Random) -> list
         word = text[start : start + rng.randint(1, longest)].split()[0]
         return word, inks[number][:, edges[start] : edges[start + len(word)]]
 
-    capitals, small, figures = ([c for c in places if kind(c)] for kind in (str.isupper, str.islower, str.isdigit))
+    capitals, small, figures = (
+        [c for c in places if kind(c)] for kind in (str.isupper, str.islower, str.isdigit)
+    )
     if not small:
         return []
     samples = []

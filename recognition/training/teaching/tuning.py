@@ -36,7 +36,12 @@ class Course:
     strength: float = 0.8
 
 
-def tune(network: nn.Module, examples: Sequence[Example], course: Course, progress: Callable[[float], None]) -> None:
+def tune(
+    network: nn.Module,
+    examples: Sequence[Example],
+    course: Course,
+    progress: Callable[[float], None],
+) -> None:
     pools = [
         Pool([example.sample for example in examples], 1 - course.spliced - course.replayed),
         Pool(spliced(examples, min(6 * course.steps, 4000), random.Random(0)), course.spliced),
@@ -57,9 +62,16 @@ def tune(network: nn.Module, examples: Sequence[Example], course: Course, progre
     network.eval()
 
 
-def write_reader(network: nn.Module, base: Model, examples: Sequence[Example], folder: Path) -> None:
+def write_reader(
+    network: nn.Module, base: Model, examples: Sequence[Example], folder: Path
+) -> None:
     """Fill `folder` with the base model's parts and this reader. It still has to be sealed."""
-    shutil.copytree(base.vocabulary.folder, folder / "vocabulary", copy_function=shutil.copyfile, dirs_exist_ok=True)
+    shutil.copytree(
+        base.vocabulary.folder,
+        folder / "vocabulary",
+        copy_function=shutil.copyfile,
+        dirs_exist_ok=True,
+    )
     for part in base.folder.glob("page.*"):
         shutil.copyfile(part, folder / part.name)
     typical = examples[:: len(examples) // CALIBRATION_LINES + 1]
