@@ -8,13 +8,13 @@ from typing import Any
 from benchmarks.bench import KINSCRIBE, LYON_TEMPLATE, SETS, Bench, Figures, paths, timed
 from recognition.errors import InputError
 from recognition.formats.index_csv import read_index
-from recognition.record_templates import load_template
 from recognition.results import Box
 from recognition.scans import Scan
 from recognition.scoring.pages import character_errors, word_detection
 from recognition.scoring.rates import Rate
 from recognition.scoring.records import score_index
 from recognition.scoring.report import as_figures
+from recognition.template_files import load_template
 
 
 def base(bench: Bench) -> Figures:

@@ -1,14 +1,9 @@
 """Record templates: which fields a record has, their types, and where to find them."""
 
-import tomllib
-from pathlib import Path
 from typing import Annotated, Literal
 
 import msgspec
 
-from recognition.errors import InputError
-
-PRESETS = Path(__file__).with_name("presets")
 RESERVED_IDS = {"page", "row", "needs_review", "unsure", "record_id", "machine_only"}
 
 FieldType = Literal[
@@ -111,20 +106,3 @@ class RecordTemplate(msgspec.Struct, frozen=True, forbid_unknown_fields=True, om
 
     def field(self, field_id: str) -> Field:
         return next(field for field in self.fields if field.id == field_id)
-
-
-def preset_names() -> list[str]:
-    return sorted(path.stem for path in PRESETS.glob("*.toml"))
-
-
-def load_template(name_or_file: str | Path) -> RecordTemplate:
-    path = (
-        PRESETS / f"{name_or_file}.toml" if name_or_file in preset_names() else Path(name_or_file)
-    )
-    if not path.is_file():
-        presets = ", ".join(preset_names())
-        raise InputError(f"{name_or_file} is neither a file nor a preset ({presets})")
-    try:
-        return msgspec.convert(tomllib.loads(path.read_text("utf-8-sig")), RecordTemplate)
-    except (tomllib.TOMLDecodeError, msgspec.ValidationError, UnicodeDecodeError) as error:
-        raise InputError(f"{path}: {error}") from error

@@ -12,7 +12,8 @@ from django.utils.translation import gettext as _
 from archive.models import Batch, Collection, Template, User
 from archive.review.routing import route
 from recognition.errors import InputError
-from recognition.record_templates import RecordTemplate, load_template
+from recognition.record_templates import RecordTemplate
+from recognition.template_files import load_template
 
 
 def read_template_file(name: str, content: bytes) -> RecordTemplate:

@@ -10,7 +10,7 @@ import recognition
 from archive.catalogue.collections import create_collection
 from archive.intake.receiving import receive
 from archive.models import Batch, Collection, User
-from recognition.record_templates import load_template
+from recognition.template_files import load_template
 
 SCANS = Path(recognition.__file__).with_name("samples")
 PRESET = "fr-tables-decennales"

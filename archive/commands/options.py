@@ -7,7 +7,8 @@ from typing import Any
 import click
 
 from recognition.errors import InputError
-from recognition.record_templates import RecordTemplate, load_template, preset_names
+from recognition.record_templates import RecordTemplate
+from recognition.template_files import load_template, preset_names
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 

@@ -6,7 +6,8 @@ from django.utils.translation import gettext_lazy as _
 from archive.catalogue.record_templates import read_template_file
 from archive.models import Batch, Collection
 from recognition.errors import InputError
-from recognition.record_templates import Field, RecordTemplate, load_template, preset_names
+from recognition.record_templates import Field, RecordTemplate
+from recognition.template_files import load_template, preset_names
 
 MAX_TEMPLATE_BYTES = 100_000
 

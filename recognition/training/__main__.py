@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from recognition.model import SHIPPED
-from recognition.record_templates import load_template
+from recognition.template_files import load_template
 from recognition.training import recipe
 from recognition.training.corpus import Corpus
 from recognition.training.downloads import download_fonts, download_set

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from recognition.errors import InputError
 from recognition.formats.index_csv import index_columns, index_row, read_index, record_rows
 from recognition.formats.spreadsheets import csv_lines
-from recognition.record_templates import load_template
 from recognition.results import Box, FieldReading, Record
+from recognition.template_files import load_template
 
 TEMPLATE = load_template("fr-tables-decennales")
 HEADER = "page,row,surname,given_names,date,unsure\n"

@@ -4,13 +4,14 @@ from hypothesis import strategies as st
 from rapidfuzz.distance import Levenshtein
 
 from recognition.formats.index_csv import IndexRow
-from recognition.record_templates import Column, Field, RecordTemplate, load_template
+from recognition.record_templates import Column, Field, RecordTemplate
 from recognition.results import Box
 from recognition.scoring.alignment import align
 from recognition.scoring.pages import character_errors, word_detection
 from recognition.scoring.rates import Rate
 from recognition.scoring.records import score_index
 from recognition.scoring.values import word_errors
+from recognition.template_files import load_template
 
 TEMPLATE = load_template("fr-tables-decennales")
 

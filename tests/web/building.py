@@ -17,8 +17,8 @@ from archive.jobs.running import run
 from archive.models import Batch, Collection, Field, Job, Membership, Page, Stage, User
 from archive.processing.storing import store_records
 from recognition import results
-from recognition.record_templates import load_template
 from recognition.results import Box, FieldReading
+from recognition.template_files import load_template
 
 ROWS = [
     ("Abel", "Marie", "1903-05-01"),

@@ -4,7 +4,7 @@ from django.urls import reverse
 
 from archive.models import Answer, Batch, Collection, Task
 from archive.review.answers import edit_field
-from recognition.record_templates import PRESETS
+from recognition.template_files import PRESETS
 
 from .building import exported, field_at
 

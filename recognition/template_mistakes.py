@@ -1,0 +1,121 @@
+"""What is wrong with a template, and where, in words for someone who is no programmer."""
+
+import re
+from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
+from typing import Any, get_args, get_type_hints
+
+from recognition.record_templates import Anchor, Column, Field, RecordTemplate, Spot
+
+SECTIONS = {"fields": Field, "columns": Column, "spots": Spot, "anchors": Anchor}
+MOST = {"fields": 200, "columns": 100, "spots": 400, "anchors": 400}
+LARGEST_NUMBER = 1_000_000
+
+_BOX = "four whole numbers, [left, top, right, bottom]"
+_WORDS = 'a list of texts, such as ["a", "b"]'
+_FLAG = "true or false, without quotation marks"
+_WANTED = {
+    "id": "up to 60 small letters, digits and underscores, starting with a letter",
+    "width": "a number above 0",
+    "lines": "a whole number from 0 to 200",
+    "years": "a first and a last year, such as [1850, 1900]",
+    **dict.fromkeys(["box", "body"], _BOX),
+    **dict.fromkeys(["choices", "after", "fields"], _WORDS),
+    **dict.fromkeys(["enabled", "sorted", "carries_down"], _FLAG),
+}
+_SYNTAX = {
+    "Cannot overwrite|Duplicate": "this is given twice",
+    "Cannot declare|Cannot mutate": "start each entry with double brackets, as in [[fields]]",
+    'Illegal character|Unterminated|Expected "\'"': "a closing quotation mark is missing",
+    "Unclosed array": "a comma or a closing ] is missing here or just above",
+    "Unescaped": "write a backslash twice",
+    "Invalid value": 'put text in "straight quotation marks"; true and false have small letters',
+}
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff]")
+Data = dict[str, Any]
+
+
+def in_syntax(error: str, text: str) -> str:
+    lines = text.rstrip().split("\n")
+    at = re.search(r"at line (\d+)", error)
+    number = min(int(at[1]), len(lines)) if at else len(lines)
+    advice = next(
+        (words for sign, words in _SYNTAX.items() if re.search(sign, error)),
+        'write one setting a line, such as label = "Surname"',
+    )
+    return f"line {number} ({lines[number - 1].strip()[:60]}): {advice}"
+
+
+def in_content(error: str, data: Data) -> str:
+    """`error` is msgspec's, which ends with a path such as `$.fields[2].type`."""
+    problem, _, path = error.partition(" - at `$")
+    entry = re.match(r"\.(\w+)\[(\d+)\]", path)
+    if entry and entry[1] in SECTIONS:
+        section, index = entry[1], int(entry[2])
+        words = _reworded(problem, path[entry.end() :], SECTIONS[section], data[section][index])
+        return f"{_place(data, section, index)}: {words}"
+    if path or problem.startswith("Object "):
+        return _reworded(problem, path, RecordTemplate, data)
+    places = ", ".join(_places_named(problem, data))
+    return f"{places}: {problem}" if places else problem
+
+
+def past_limits(data: Data) -> Iterator[str]:
+    """For a template whose shape is right."""
+    yield from _bad_values({key: data[key] for key in data.keys() - SECTIONS})
+    for section, most in MOST.items():
+        if len(data.get(section, ())) > most:
+            yield f"a template has at most {most} {section}"
+        for index, entry in enumerate(data.get(section, ())):
+            yield from (f"{_place(data, section, index)}: {bad}" for bad in _bad_values(entry))
+    if not any(field.get("enabled", True) for field in data["fields"]):
+        yield "leave at least one field switched on"
+
+
+def _bad_values(entry: Data) -> Iterator[str]:
+    for key, values in entry.items():
+        for value in values if isinstance(values, list | tuple) else [values]:
+            if isinstance(value, int | float) and abs(value) > LARGEST_NUMBER:
+                yield f"`{key}` cannot be over {LARGEST_NUMBER:,}"
+            elif isinstance(value, str) and _CONTROL.search(value):
+                yield f"`{key}` holds an invisible control character: type it again"
+            elif key in ("title", "label", "choices") and not value.strip():
+                yield f"`{key}` cannot be empty"
+
+
+def _reworded(problem: str, path: str, struct: Any, entry: Any) -> str:
+    hints = get_type_hints(struct)
+    if missing := re.match(r"Object missing required field `(.*)`", problem):
+        return f"`{missing[1]}` is missing"
+    if unknown := re.match(r"Object contains unknown field `(.*)`", problem, re.DOTALL):
+        return f"there is no setting `{unknown[1]}` here; {_instead(unknown[1], list(hints))}"
+    key = re.match(r"\.?(\w*)", path)[1]  # type: ignore[index]
+    if not key or (struct is RecordTemplate and key in SECTIONS):
+        return f"start each entry with double brackets, as in [[{key or 'fields'}]]"
+    allowed = [str(each) for each in get_args(hints[key]) if isinstance(each, str | int)]
+    if allowed:
+        return f"`{key}` cannot be “{entry[key]}”; {_instead(str(entry[key]), allowed)}"
+    return f"`{key}` must be {_WANTED.get(key, 'text in quotation marks')}"
+
+
+def _instead(given: str, allowed: Sequence[str]) -> str:
+    if close := get_close_matches(given.lower(), allowed, 1, 0.7):
+        return f"did you mean `{close[0]}`?"
+    return "use one of " + ", ".join(filter(None, allowed))
+
+
+def _places_named(problem: str, data: Data) -> Iterator[str]:
+    """The template's own checks name a field's id, a column's number or a box."""
+    for section in SECTIONS:
+        for index, entry in enumerate(data.get(section, ())):
+            ids = [entry.get("id"), entry.get("field"), *entry.get("fields", ())]
+            marks = [f"`{name}`" for name in ids if name] + [str(list(entry.get("box", "?")))]
+            if any(mark in problem for mark in [*marks, f"{section[:-1]} {index + 1} needs"]):
+                yield _place(data, section, index)
+
+
+def _place(data: Data, section: str, index: int) -> str:
+    entry = data[section][index]
+    keys = ("label", "id", "heading", "field", "text") if isinstance(entry, dict) else ()
+    name = next((f" (“{str(entry[key])[:40]}”)" for key in keys if entry.get(key)), "")
+    return f"{section[:-1]} {index + 1}{_CONTROL.sub('', name)}"
