@@ -4,10 +4,14 @@ import os
 from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
 
 from recognition.arrays import Grey
 from recognition.entities.tables import table_records
 from recognition.errors import InputError
+from recognition.forms.locating import find_entries
+from recognition.forms.reading import read_entries
+from recognition.forms.records import form_records, with_heading
 from recognition.handwriting.words import likeliest_language, read_words
 from recognition.images import open_grey
 from recognition.layout.page import lay_out
@@ -21,24 +25,34 @@ MOST_PAGES_AT_ONCE = 8
 
 
 def find_layout(scan: Grey, model: Model, template: RecordTemplate | None = None) -> Layout:
-    return lay_out(scan, model.page_network, template)
+    layout = lay_out(scan, model.page_network, template)
+    if not (template and template.spots and layout.lines):
+        return layout
+    page = put_right(scan, layout.turns, layout.negative)
+    return replace(layout, entries=find_entries(page, layout, template, model.engine))
 
 
 def read_lines(scan: Grey, layout: Layout, model: Model) -> PageReading:
-    lattices = model.engine.read(put_right(scan, layout.turns, layout.negative), layout.lines)
+    page = put_right(scan, layout.turns, layout.negative)
+    lattices = model.engine.read(page, layout.lines)
     language = likeliest_language(lattices, model.vocabulary.common_words)
     lexicon = model.vocabulary.lexicon(language, "words")
     lines = (
         read_words(lattice, line, lexicon)
         for lattice, line in zip(lattices, layout.lines, strict=True)
     )
-    return PageReading(model.version, tuple(lines))
+    entries = read_entries(page, layout.entries, model.engine)
+    return PageReading(model.version, tuple(lines), entries)
 
 
 def extract_records(
     layout: Layout, reading: PageReading, model: Model, template: RecordTemplate
 ) -> tuple[Record, ...]:
-    return table_records(layout, reading, template, model.vocabulary)
+    forms = form_records(layout, reading, template, model.vocabulary)
+    if forms and template.kind == "form":
+        return forms
+    rows = table_records(layout, reading, template, model.vocabulary)
+    return with_heading(rows, forms[0].fields if forms else {}, template)
 
 
 def process_page(scan: Grey, model: Model, template: RecordTemplate | None = None) -> PageResult:

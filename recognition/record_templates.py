@@ -48,6 +48,7 @@ class Spot(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_default
     field: str
     box: Area
     after: tuple[str, ...] = ()  # the printed words that lead to it, in each known printing
+    continues: bool = False  # it carries on from the field's spot before it, and is no repeat
 
 
 class Anchor(msgspec.Struct, frozen=True, forbid_unknown_fields=True):

@@ -68,13 +68,27 @@ class Rule:
 @dataclass(frozen=True)
 class Cell:
     box: Box
-    line: int | None  # its place in Layout.lines, if anything is written there
+    line: int | None  # its place in Layout.lines, if anything may be written there
+    marked: float = 0  # in a tick column, the chance that it holds a mark
 
 
 @dataclass(frozen=True)
 class Row:
     cells: tuple[Cell, ...]  # one for each of the template's columns
     table: int  # a spread has two
+    ruled: bool = False  # it is cut from the printed grid, and may be empty
+    struck: bool = False
+
+
+@dataclass(frozen=True)
+class Entry:
+    """What is filled in at one spot of a form or of a table's heading."""
+
+    field: str
+    box: Box
+    lines: tuple[Line, ...] = ()  # its stretches of writing, without the print; none if it is blank
+    form: int = 0  # a page may hold several
+    certainty: float = 1  # that this is the field's place
 
 
 @dataclass(frozen=True)
@@ -86,6 +100,8 @@ class Layout:
     lines: tuple[Line, ...] = ()  # in reading order
     rules: tuple[Rule, ...] = ()
     rows: tuple[Row, ...] = ()  # in reading order
+    body: tuple[Point, ...] = ()  # a ruled table's corners, clockwise from the top left
+    entries: tuple[Entry, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -110,6 +126,7 @@ class LineReading:
 class PageReading:
     model_version: str
     lines: tuple[LineReading, ...]  # one for each of Layout.lines; a stain has no words
+    entries: tuple[bytes, ...] = ()  # a lattice for each of Layout.entries; empty if it is blank
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,13 @@
 """Choose the printed words of a sample page by which other pages will be registered to it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 
 from recognition.record_templates import Anchor, Area, Spot
 from recognition.results import Box, Layout, PageReading, Word
 from recognition.text import fold
 
-SURE = 0.6
+SURE = 0.5
 FEWEST_LETTERS, MOST_LETTERS = 7, 32  # shorter is found anywhere; longer bends with the paper
 WIDEST_SPACE = 1.0  # in line sizes
 MOST_ANCHORS = 40
@@ -23,8 +24,9 @@ def propose_anchors(
         _anchor(run)
         for number, line in enumerate(reading.lines)
         if number not in in_table
-        for run in _runs([word for word in line.words if _may_be_print(word, spots)])
-        if _letters(run) >= FEWEST_LETTERS
+        for printed, words in groupby(line.words, lambda word: _may_be_print(word, spots))
+        for run in _runs(words)
+        if printed and _letters(run) >= FEWEST_LETTERS
     ]
     anchors.sort(key=lambda anchor: min(distance(anchor.box, spot.box) for spot in spots))
     return tuple(anchors[:MOST_ANCHORS])
@@ -43,7 +45,7 @@ def _may_be_print(word: Word, spots: Sequence[Spot]) -> bool:
     return outside and word.confidence >= SURE and any(map(str.isalpha, word.text))
 
 
-def _runs(words: Sequence[Word]) -> Iterator[list[Word]]:
+def _runs(words: Iterable[Word]) -> Iterator[list[Word]]:
     run: list[Word] = []
     for word in words:
         apart = run and word.box.x - run[-1].box.right > WIDEST_SPACE * word.box.h

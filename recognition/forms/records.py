@@ -1,0 +1,99 @@
+"""Records from a page's entries, and a table's heading on each of its rows."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from recognition.entities.decoders import Decoder, decoder_for
+from recognition.entities.spans import Span
+from recognition.entities.values import is_ditto
+from recognition.forms.repeats import combined
+from recognition.handwriting.lattice import Lattice
+from recognition.record_templates import RecordTemplate
+from recognition.results import Box, Entry, FieldReading, Layout, PageReading, Record
+from recognition.text import fold
+from recognition.vocabulary import Vocabulary
+
+NO_INK = 0.7  # the confidence that a spot is blank because no writing was found in it
+DITTO = 0.7
+DITTO_WIDTH = 0.45  # in line sizes
+Filled = tuple[Entry, Lattice | None]
+
+
+def form_records(
+    layout: Layout, reading: PageReading, template: RecordTemplate, vocabulary: Vocabulary
+) -> tuple[Record, ...]:
+    """One for each form on the page, with the fields that have spots."""
+    forms: dict[int, list[Filled]] = {}
+    for entry, packed in zip(layout.entries, reading.entries, strict=True):
+        forms.setdefault(entry.form, []).append((entry, Lattice.unpack(packed) if packed else None))
+    return tuple(_record(filled, template, vocabulary) for filled in forms.values())
+
+
+def with_heading(
+    rows: Sequence[Record], heading: Mapping[str, FieldReading], template: RecordTemplate
+) -> tuple[Record, ...]:
+    """The first row holds the heading and the rest are dittos of it, so one answer mends all."""
+    spotted = {spot.field for spot in template.spots}
+    first = next((number for number, row in enumerate(rows) if not row.unexplained), len(rows))
+
+    def reading(name: str, number: int, row: Record) -> FieldReading:
+        if name not in spotted:
+            return row.fields[name]
+        read = heading.get(name, FieldReading("", "", 0, rows[0].box))
+        return replace(read, alternatives=(), ditto=True) if number > first else read
+
+    return tuple(
+        replace(row, fields={f.id: reading(f.id, number, row) for f in template.enabled_fields})
+        for number, row in enumerate(rows)
+    )
+
+
+def _record(filled: Sequence[Filled], template: RecordTemplate, vocabulary: Vocabulary) -> Record:
+    box = Box.around(entry.box for entry, _ in filled)
+    spotted = {spot.field for spot in template.spots}
+    fields = {}
+    for field in (field for field in template.fields if field.id in spotted):
+        own = [pair for pair in filled if pair[0].field == field.id]
+        decoder = decoder_for(field, template, vocabulary)
+        fields[field.id] = _read(own, decoder) if own else FieldReading("", "", 0, box)
+    for entry, lattice in sorted(filled, key=lambda pair: pair[0].box.y):
+        above = _above(entry, filled, template)
+        if lattice and above and template.kind == "form" and _is_ditto(entry, lattice):
+            confidence = round(fields[above].confidence * DITTO, 4)
+            fields[entry.field] = replace(fields[above], box=entry.box, confidence=confidence)
+    understood = sum(bool(field.standard) for field in fields.values())
+    enabled = {f.id: fields[f.id] for f in template.enabled_fields if f.id in fields}
+    return Record(enabled, box, unexplained=understood < min(2, len(fields)))
+
+
+def _read(own: Sequence[Filled], decoder: Decoder) -> FieldReading:
+    written = [(entry, lattice) for entry, lattice in own if lattice]
+    if not written:
+        return FieldReading("", "", NO_INK * own[0][0].certainty, own[0][0].box)
+    (entry, first), *others = sorted(written, key=lambda pair: not fold(pair[1].best_path()))
+    lattice = combined(first, [other for _, other in others])
+    guess = decoder.read([Span(lattice, 0, len(lattice.log_probs))])[0]
+    # Ink that reads as nothing is unread, not blank.
+    confidence = round(min(guess.confidence, 1) * entry.certainty, 4) if guess.written else 0
+    return FieldReading(guess.written, guess.standard, confidence, entry.box, guess.alternatives)
+
+
+def _above(entry: Entry, filled: Sequence[Filled], template: RecordTemplate) -> str:
+    """The field on the line above, if it is of the same type and so can be meant by a ditto."""
+    box, kind = entry.box, template.field(entry.field).type
+    fields = (
+        other.field
+        for other, _ in filled
+        if 0.4 * box.h < box.bottom - other.box.bottom < 1.5 * box.h
+        and other.box.x < box.right
+        and box.x < other.box.right
+        and template.field(other.field).type == kind
+    )
+    return next(fields, "") if kind not in ("age", "number") else ""
+
+
+def _is_ditto(entry: Entry, lattice: Lattice) -> bool:
+    """Readers take lone ditto marks for `11` or `"`, so marks too narrow for a word count too."""
+    text = lattice.best_path()
+    widths = [(line.baseline[-1][0] - line.baseline[0][0]) / line.size for line in entry.lines]
+    return is_ditto(text) or fold(text) == "same" or max(widths) < DITTO_WIDTH
