@@ -44,7 +44,7 @@ def find_entries(
         for spot, fit in form.items():
             frame = _frame(spot, fit, shifts.get(spot, 0), template, lines)
             certainty = LABEL_UNSEEN if spot.after and spot not in shifts else 1
-            entry = _entry(page, spot, frame, lines)
+            entry = _entry(spot, frame, writing_in(page, frame, lines, engine))
             _add(entries, replace(entry, form=number, certainty=certainty), spot.continues)
     return tuple(entries)
 
@@ -120,10 +120,9 @@ def _slope_near(point: complex, lines: Sequence[Line]) -> float:
     return float(np.median(slopes)) if slopes else 0
 
 
-def _entry(page: Grey, spot: Spot, frame: Frame, lines: Sequence[Line]) -> Entry:
-    writing = writing_in(page, frame, lines)
-    whole = frame.box(frame.start.real, frame.start.real + frame.width)
-    return Entry(spot.field, Box.around([whole, *(line.box for line in writing)]), tuple(writing))
+def _entry(spot: Spot, frame: Frame, writing: Sequence[Line]) -> Entry:
+    right = max([frame.start.real + frame.width, *(line.box.right for line in writing)])
+    return Entry(spot.field, frame.box(frame.start.real, right), tuple(writing))
 
 
 def _add(entries: list[Entry], entry: Entry, continues: bool) -> None:

@@ -15,7 +15,7 @@ from recognition.vocabulary import Vocabulary
 
 NO_INK = 0.7  # the confidence that a spot is blank because no writing was found in it
 DITTO = 0.7
-DITTO_WIDTH = 0.45  # in line sizes
+DITTO_WIDTH = 0.55  # in heights of the spot
 Filled = tuple[Entry, Lattice | None]
 
 
@@ -95,5 +95,5 @@ def _above(entry: Entry, filled: Sequence[Filled], template: RecordTemplate) -> 
 def _is_ditto(entry: Entry, lattice: Lattice) -> bool:
     """Readers take lone ditto marks for `11` or `"`, so marks too narrow for a word count too."""
     text = lattice.best_path()
-    widths = [(line.baseline[-1][0] - line.baseline[0][0]) / line.size for line in entry.lines]
+    widths = [(line.baseline[-1][0] - line.baseline[0][0]) / entry.box.h for line in entry.lines]
     return is_ditto(text) or fold(text) == "same" or max(widths) < DITTO_WIDTH

@@ -10,8 +10,8 @@ from recognition.handwriting.lattice import SPACE, SYMBOLS, Lattice, symbol_of
 
 LETTERS = slice(SPACE + 1, None)
 FAINTEST_LETTER = 0.15
-OTHER_LETTER = 0.2  # the chance that the two writings differ at a letter, or are wrongly paired
-LEAST_SHARED = 0.4  # of the shorter writing's letters; below it, they are not the same value
+OTHER_LETTER = 0.1  # the chance that the two writings differ at a letter, or are wrongly paired
+LEAST_SHARED = 0.55  # of the shorter writing's letters; below it, they are not the same value
 
 
 def combined(first: Lattice, others: Sequence[Lattice]) -> Lattice:
@@ -35,8 +35,8 @@ def _weighed(first: Lattice, other: Lattice) -> Lattice:
     log_probs = first.log_probs.copy()
     symbols = [symbol_of(character) for character in first.alphabet[1:]]
     for mine, yours in pairs:
-        # The blank's weight is 1, so a faint letter that both show becomes clear.
-        weights = np.r_[np.ones(SPACE + 1), ratios[yours] / min(np.exp(gains[mine, yours]), 1)]
+        # Scaled so that which letter it is changes, but not whether there is one.
+        weights = np.r_[np.ones(SPACE + 1), ratios[yours] / np.exp(gains[mine, yours])]
         log_probs[frames[mine], 1:] += np.log(weights[symbols])
     return replace(first, log_probs=log_probs - np.logaddexp.reduce(log_probs, 1, keepdims=True))
 
