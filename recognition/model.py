@@ -5,7 +5,7 @@ import hashlib
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import msgspec
@@ -14,7 +14,7 @@ from recognition.errors import InputError
 from recognition.handwriting.engine import Engine
 from recognition.handwriting.reader import Reader
 from recognition.runtime import Runner, load_runner
-from recognition.vocabulary import Vocabulary
+from recognition.vocabulary import Lists, Vocabulary
 
 SHIPPED = Path(__file__).with_name("weights")
 MANIFEST = "model.json"
@@ -36,6 +36,9 @@ class Model:
     @property
     def version(self) -> str:
         return self.engine.version
+
+    def with_lists(self, lists: Lists) -> "Model":
+        return replace(self, vocabulary=self.vocabulary.with_lists(lists))
 
 
 def load_model(name: Path | str | None = None) -> Model:

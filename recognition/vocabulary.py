@@ -5,10 +5,14 @@ import gzip
 import heapq
 import threading
 from collections import Counter
+from collections.abc import Mapping
 from pathlib import Path
 
 import msgspec
 
+from recognition.entities.listed import Entry, listed
+from recognition.entities.places import standard_place
+from recognition.handwriting.lattice import to_symbols
 from recognition.handwriting.lexicon import Lexicon, Trust
 
 LANGUAGES = ("fr", "en", "es", "la")
@@ -16,20 +20,51 @@ COMMON_WORDS = 200
 TRUST = {
     "words": Trust(weight=0.5, known=0.93, pull=5.0),
     "given_names": Trust(weight=0.75, known=0.96, pull=6.0, names=True),
+    "full_name": Trust(weight=0.55, known=0.8, pull=3.5, names=True),
     "surname": Trust(weight=0.5, known=0.4, pull=2.0, names=True),
 }
 # The share of a lexicon that goes to what a collection has taught, once it has taught much.
-TAUGHT_SHARE = {"words": 0.5, "given_names": 0.5, "surname": 0.1}
+TAUGHT_SHARE = {"words": 0.5, "given_names": 0.5, "full_name": 0.3, "surname": 0.1}
+# The kinds of an archivist's lists that each lexicon takes, and the most that they get of it.
+LISTS_TAKEN = {
+    "words": (("place",), 0.1),
+    "given_names": (("given_names",), 0.5),
+    "full_name": (("given_names", "surname"), 0.5),
+    "surname": (("surname",), 0.5),
+}
+PLACES_SHARE = 0.5
+SHORT_LIST = 50  # names; a list of this length gets half its share
 Counts = dict[str, float]
+Lists = Mapping[str, Mapping[str, float]]  # by kind: `surname`, `given_names` or `place`
 
 
 class Vocabulary:
     """Lists are named `fr.surname`, `en.words`, `taught.given_names`, and so on."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, lists: Lists | None = None) -> None:
         self.folder = folder / "vocabulary"
+        self.lists = lists or {}
+        self._last_with_lists = self
         self._lexicons: dict[tuple[str, str], Lexicon] = {}
         self._building = threading.Lock()
+
+    def with_lists(self, lists: Lists) -> "Vocabulary":
+        """With an archivist's names and places. The last is kept, since lexicons take a while."""
+        if not lists:
+            return self
+        with self._building:
+            if self._last_with_lists.lists != lists:
+                self._last_with_lists = Vocabulary(self.folder.parent, lists)
+            return self._last_with_lists
+
+    def places(self, language: str) -> dict[str, Entry]:
+        """The shipped places and the archivist's, by spelling."""
+        places = dict(listed(language, "places"))
+        whole = sum(entry.weight for entry in places.values())
+        for place, weight in _scaled(self.lists.get("place", {}), PLACES_SHARE, whole).items():
+            known = places.get(place, Entry(standard_place(place, language), 0))
+            places[place] = Entry(known.standard, known.weight + weight)
+        return places
 
     def counts(self, name: str) -> Counts:
         path = self.folder / f"{name}.json.gz"
@@ -66,4 +101,24 @@ class Vocabulary:
             for word, count in taught.items():
                 # One sighting may be one clerk's slip, so it counts for less.
                 counts[word] = counts.get(word, 0) + each * (count - 0.7)
+        kinds, share = LISTS_TAKEN[kind]
+        own = _words([self.lists.get(name, {}) for name in kinds])
+        for word, weight in _scaled(own, share, sum(counts.values())).items():
+            counts[word] = counts.get(word, 0) + weight
         return counts
+
+
+def _words(lists: list[Mapping[str, float]]) -> Counts:
+    words: Counts = {}
+    for counts in lists:
+        for name, count in counts.items():
+            for word in to_symbols(name).split():
+                words[word] = words.get(word, 0) + count
+    return words
+
+
+def _scaled(counts: Mapping[str, float], share: float, rest: float) -> Counts:
+    """To be mixed with counts that add up to `rest`."""
+    share *= len(counts) / (len(counts) + SHORT_LIST)
+    each = share / (1 - share) * (rest or 1) / (sum(counts.values()) or 1)
+    return {name: each * count for name, count in counts.items()}
