@@ -1,38 +1,58 @@
 """The Celery tasks. Only the worker imports this module."""
 
+from collections.abc import Callable
+from typing import Any
+
 from celery.signals import worker_ready
 from django.utils import timezone
 
 from archive.celery import app
 from archive.intake.unpacking import unpack_upload
-from archive.jobs import broker, sweeper
+from archive.jobs import broker, sweeper, trials
 from archive.jobs.running import repeat, run
-from archive.models import Stage
+from archive.models import Job, Stage
 from archive.processing import stages
+from archive.processing.trials import try_page
+
+POLL_SECONDS = 0.2
+
+
+@app.task(name=trials.TASK_NAME)
+def try_pages() -> None:
+    trials.run_waiting(try_page)
 
 
 @app.task(name=Stage.INTAKE.task_name)
 def intake(job_id: int) -> None:
-    run(job_id, Stage.INTAKE, unpack_upload)
+    _after_trials(job_id, Stage.INTAKE, unpack_upload)
 
 
 @app.task(name=Stage.LAYOUT.task_name)
 def layout(job_id: int) -> None:
-    run(job_id, Stage.LAYOUT, stages.find_layout)
+    _after_trials(job_id, Stage.LAYOUT, stages.find_layout)
 
 
 @app.task(name=Stage.READING.task_name)
 def reading(job_id: int) -> None:
-    run(job_id, Stage.READING, stages.read_lines)
+    _after_trials(job_id, Stage.READING, stages.read_lines)
 
 
 @app.task(name=Stage.ENTITIES.task_name)
 def entities(job_id: int) -> None:
-    run(job_id, Stage.ENTITIES, stages.extract_records)
+    _after_trials(job_id, Stage.ENTITIES, stages.extract_records)
+
+
+def _after_trials(job_id: int, stage: Stage, work: Callable[[Job], None]) -> None:
+    """A trial's own message would wait behind those already sent."""
+    trials.run_waiting(try_page)
+    run(job_id, stage, work)
 
 
 @worker_ready.connect
-def start_sweeping(**_: object) -> None:
+def start_sweeping(sender: Any, **_: object) -> None:
+    # The SQLAlchemy transport refuses this as an option, and its own second is slow for a preview.
+    sender.connection.transport.polling_interval = POLL_SECONDS
     repeat(sweeper.sweep)
+    repeat(trials.sweep)
     repeat(broker.prune)
     sweeper.nudge_again(sent_before=timezone.now())  # the last worker died holding its messages

@@ -5,23 +5,27 @@ from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 from typing import Any, get_args, get_type_hints
 
-from recognition.record_templates import Anchor, Column, Field, RecordTemplate, Spot
+from recognition.record_templates import Agreement, Anchor, Column, Field, RecordTemplate, Spot
 
-SECTIONS = {"fields": Field, "columns": Column, "spots": Spot, "anchors": Anchor}
-MOST = {"fields": 200, "columns": 100, "spots": 400, "anchors": 400}
+SECTIONS = {
+    "fields": Field,
+    "columns": Column,
+    "spots": Spot,
+    "anchors": Anchor,
+    "agreements": Agreement,
+}
+MOST = {"fields": 200, "columns": 100, "spots": 400, "anchors": 400, "agreements": 200}
 LARGEST_NUMBER = 1_000_000
 
-_BOX = "four whole numbers, [left, top, right, bottom]"
-_WORDS = 'a list of texts, such as ["a", "b"]'
-_FLAG = "true or false, without quotation marks"
-_WANTED = {
+_WANTED: dict[Any, str] = {  # by a setting's name, or else by its type
     "id": "up to 60 small letters, digits and underscores, starting with a letter",
     "width": "a number above 0",
     "lines": "a whole number from 0 to 200",
     "years": "a first and a last year, such as [1850, 1900]",
-    **dict.fromkeys(["box", "body"], _BOX),
-    **dict.fromkeys(["choices", "after", "fields"], _WORDS),
-    **dict.fromkeys(["enabled", "sorted", "carries_down"], _FLAG),
+    **dict.fromkeys(["box", "body"], "four whole numbers, [left, top, right, bottom]"),
+    tuple[str, ...]: 'a list of texts, such as ["a", "b"]',
+    bool: "true or false, without quotation marks",
+    str: "text in quotation marks",
 }
 _SYNTAX = {
     "Cannot overwrite|Duplicate": "this is given twice",
@@ -95,7 +99,7 @@ def _reworded(problem: str, path: str, struct: Any, entry: Any) -> str:
     allowed = [str(each) for each in get_args(hints[key]) if isinstance(each, str | int)]
     if allowed:
         return f"`{key}` cannot be “{entry[key]}”; {_instead(str(entry[key]), allowed)}"
-    return f"`{key}` must be {_WANTED.get(key, 'text in quotation marks')}"
+    return f"`{key}` must be {_WANTED.get(key) or _WANTED.get(hints[key], 'of another kind')}"
 
 
 def _instead(given: str, allowed: Sequence[str]) -> str:
@@ -108,7 +112,11 @@ def _places_named(problem: str, data: Data) -> Iterator[str]:
     """The template's own checks name a field's id, a column's number or a box."""
     for section in SECTIONS:
         for index, entry in enumerate(data.get(section, ())):
-            ids = [entry.get("id"), entry.get("field"), *entry.get("fields", ())]
+            ids = [
+                entry.get("id"),
+                *map(entry.get, ["field", "when", "then"]),
+                *entry.get("fields", ()),
+            ]
             marks = [f"`{name}`" for name in ids if name] + [str(list(entry.get("box", "?")))]
             if any(mark in problem for mark in [*marks, f"{section[:-1]} {index + 1} needs"]):
                 yield _place(data, section, index)
@@ -117,5 +125,7 @@ def _places_named(problem: str, data: Data) -> Iterator[str]:
 def _place(data: Data, section: str, index: int) -> str:
     entry = data[section][index]
     keys = ("label", "id", "heading", "field", "text") if isinstance(entry, dict) else ()
-    name = next((f" (“{str(entry[key])[:40]}”)" for key in keys if entry.get(key)), "")
+    name = next(
+        (f" (“{str(entry[key])[:40]}”)" for key in keys if str(entry.get(key, "")).strip()), ""
+    )
     return f"{section[:-1]} {index + 1}{_CONTROL.sub('', name)}"

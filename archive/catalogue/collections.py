@@ -8,7 +8,10 @@ from recognition.record_templates import RecordTemplate
 
 
 @transaction.atomic
-def create_collection(collection: Collection, template: RecordTemplate, founder: User) -> None:
+def create_collection(
+    collection: Collection, template: RecordTemplate | None, founder: User
+) -> None:
     collection.save()
     Membership.objects.create(user=founder, collection=collection, role=Role.ARCHIVIST)
-    add_template(collection, template, founder)
+    if template:
+        add_template(collection, template, founder)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from archive.models import Batch, Value
+from archive.models import Batch, Template, Value
 from archive.review.answers import as_typed
 from archive.review.values import Row, rows_of
 from recognition.formats.index_csv import index_columns, index_row
@@ -13,12 +13,13 @@ CITATION = ("archive", "call_number", "title", "place", "years")
 ALSO_AS_WRITTEN = ("date", "place")
 
 
-def index_csv(batches: Sequence[Batch], provenance: bool = False) -> Iterator[str]:
-    """The batches share one record template. One page at a time is held in memory."""
-    template = batches[0].definition
-    fields = template.enabled_fields
+def index_csv(
+    template: Template, batches: Sequence[Batch], provenance: bool = False
+) -> Iterator[str]:
+    """The batches' pages that follow the template. One page at a time is held in memory."""
+    fields = template.current.definition.enabled_fields
     columns = [
-        *index_columns(template),
+        *index_columns(template.current.definition),
         "machine_only",
         *(f"{field.id}_as_written" for field in fields if field.type in ALSO_AS_WRITTEN),
         *(f"batch_{part}" for part in CITATION),
@@ -29,20 +30,22 @@ def index_csv(batches: Sequence[Batch], provenance: bool = False) -> Iterator[st
     rows = (
         {column: cells[column] for column in columns}
         for batch in batches
-        for cells in _batch_rows(batch, fields)
+        for cells in _batch_rows(batch, template)
     )
     return csv_lines(columns, rows, bom=True)
 
 
-def _batch_rows(batch: Batch, fields: Sequence[Field]) -> Iterator[dict[str, object]]:
+def _batch_rows(batch: Batch, template: Template) -> Iterator[dict[str, object]]:
+    fields = template.current.definition.enabled_fields
     citation = {f"batch_{part}": getattr(batch, part) for part in CITATION}
-    for page in batch.pages.exclude(read_at=None):
+    for page in batch.pages.filter(version__template=template):
         for number, row in enumerate(rows_of(page), 1):
             yield _cells(page.name, number, row, fields) | citation
 
 
 def _cells(page: str, number: int, row: Row, fields: Sequence[Field]) -> dict[str, object]:
-    values = {field.id: row.values[field.id] for field in fields}
+    # A page that is still to be read with a changed template lacks the new fields.
+    values = {field.id: row.values.get(field.id, Value()) for field in fields}
     standard = {key: value.standard for key, value in values.items()}
     cells = index_row(page, number, standard, (k for k, v in values.items() if v.needs_review))
     cells["machine_only"] = "|".join(key for key, value in values.items() if _unseen(value))

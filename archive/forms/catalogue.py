@@ -3,16 +3,13 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from archive.catalogue.record_templates import read_template_file
 from archive.models import Batch, Collection
 from recognition.errors import InputError
 from recognition.record_templates import Field, RecordTemplate
-from recognition.template_files import load_template, preset_names
-
-MAX_TEMPLATE_BYTES = 100_000
+from recognition.template_files import MAX_BYTES, load_template, preset_names, read_template
 
 
-def _presets() -> list[tuple[str, str]]:
+def presets() -> list[tuple[str, str]]:
     return [(name, load_template(name).title) for name in preset_names()]
 
 
@@ -27,32 +24,34 @@ class CollectionForm(forms.ModelForm):  # type: ignore[type-arg]
         }
 
 
-class TemplateChoiceForm(forms.Form):
-    preset = forms.ChoiceField(
-        label=_("Record template"),
-        choices=_presets,
-        help_text=_("It says which fields a record has, and where they are on the page."),
-    )
-    file = forms.FileField(
-        label=_("Or a template file of your own"),
-        required=False,
-        widget=forms.FileInput({"accept": ".toml"}),
-    )
+class TemplateFileField(forms.FileField):
+    widget = forms.FileInput({"accept": ".toml"})
 
-    def clean_file(self) -> RecordTemplate | None:
-        file = self.cleaned_data["file"]
-        if not file:
-            return None
-        if file.size > MAX_TEMPLATE_BYTES:
-            raise forms.ValidationError(_("A template file is at most 100 kB."))
+    def clean(self, data: Any, initial: Any = None) -> RecordTemplate | None:
+        file = super().clean(data, initial)
         try:
-            return read_template_file(file.name, file.read())
+            return read_template(file.name, file.read(MAX_BYTES + 1)) if file else None
         except InputError as error:
             raise forms.ValidationError(str(error)) from error
 
-    def definition(self) -> RecordTemplate:
+
+class TemplateFileForm(forms.Form):
+    file = TemplateFileField(label=_("Template file"))
+
+
+class TemplateChoiceForm(forms.Form):
+    preset = forms.ChoiceField(
+        label=_("Record template"),
+        choices=lambda: [("", _("My own: design it on a scan")), *presets()],
+        required=False,
+        help_text=_("It says which fields a record has, and where they are on the page."),
+    )
+    file = TemplateFileField(label=_("Or a template file of your own"), required=False)
+
+    def definition(self) -> RecordTemplate | None:
         own: RecordTemplate | None = self.cleaned_data["file"]
-        return own or load_template(self.cleaned_data["preset"])
+        preset = self.cleaned_data["preset"]
+        return own or (load_template(preset) if preset else None)
 
 
 class FieldForm(forms.Form):
@@ -78,11 +77,14 @@ class BatchForm(forms.ModelForm):  # type: ignore[type-arg]
 
     def __init__(self, data: Any, batch: Batch) -> None:
         super().__init__(data, instance=batch)
-        if batch.pk:
-            del self.fields["template"]  # its records have this template's fields
+        templates = batch.collection.templates.order_by("pk")
+        if batch.pk or not templates:
+            del self.fields["template"]  # from now on its pages have templates of their own
         else:
             self.fields["template"] = forms.ModelChoiceField(
-                batch.collection.templates.order_by("pk"),
+                templates,
                 label=_("Record template"),
-                empty_label=None,
+                required=False,
+                empty_label=_("A new one: design it on these scans"),
             )
+            self.initial["template"] = templates[0]

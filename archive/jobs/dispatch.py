@@ -5,7 +5,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from archive.celery import app
-from archive.models import Job, Stage, Upload
+from archive.models import Job, Page, Stage, Upload
 
 MAX_NUDGES = 4
 
@@ -27,6 +27,14 @@ def _nudge_after_commit() -> None:
 
 def start(upload: Upload) -> None:
     Job.objects.create(upload=upload, stage=Stage.INTAKE)
+    _nudge_after_commit()
+
+
+def read_again(pages: QuerySet[Page]) -> None:
+    """A worker that has one of them in hand loses it."""
+    Job.objects.filter(page__in=pages).update(
+        stage=Stage.LAYOUT, state=Job.State.WAITING, failures=0, reason="", nudged_at=None
+    )
     _nudge_after_commit()
 
 

@@ -24,14 +24,19 @@ def run(job_id: int, stage: Stage, work: Callable[[Job], None]) -> None:
         work(job)
     except claims.LeaseLost:
         logger.warning("Job %s went to another worker; this result is dropped", job_id)
-    except InputError as error:
-        claims.fail(job, str(error), final=True)
     except Exception as error:
-        logger.exception("Job %s failed at %s", job_id, stage.name)
-        claims.fail(job, _("Something went wrong (%s). The log has more.") % type(error).__name__)
+        claims.fail(job, reason_for(error), final=isinstance(error, InputError))
     finally:
         stop_renewing()
     dispatch.nudge()
+
+
+def reason_for(error: Exception) -> str:
+    """Words to show. A fault of our own goes to the log."""
+    if isinstance(error, InputError):
+        return str(error)
+    logger.error("Background work failed", exc_info=error)
+    return _("Something went wrong (%s). The log has more.") % type(error).__name__
 
 
 def repeat(action: Callable[[], None]) -> Callable[[], None]:

@@ -6,6 +6,7 @@ from archive.models.jobs import Job, Stage
 from archive.models.pages import Line, Page, StageResult, Upload
 from archive.models.records import Field, Reading, Record
 from archive.models.review import Answer, Basis, Content, LineAnswer, RowChange, Task, Value
+from archive.models.trials import Trial
 
 __all__ = [
     "Answer",
@@ -29,6 +30,7 @@ __all__ = [
     "Task",
     "Template",
     "TemplateVersion",
+    "Trial",
     "Upload",
     "User",
     "Value",

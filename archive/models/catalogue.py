@@ -42,6 +42,8 @@ class Template(models.Model):
 class TemplateVersion(models.Model):
     template = models.ForeignKey(Template, models.CASCADE, related_name="versions")
     data = models.JSONField()
+    # The page in whose pixels its boxes are, if that is known.
+    sample = models.ForeignKey("Page", models.SET_NULL, null=True, related_name="+")
     author = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
 
@@ -49,11 +51,16 @@ class TemplateVersion(models.Model):
     def definition(self) -> RecordTemplate:
         return msgspec.convert(self.data, RecordTemplate)
 
+    @property
+    def collection(self) -> Collection:
+        return self.template.collection
+
 
 class Batch(models.Model):
     collection = models.ForeignKey(Collection, models.CASCADE, related_name="batches")
+    # The one that its pages are tried on first. With none, they wait.
     template = models.ForeignKey(
-        Template, models.RESTRICT, related_name="batches", verbose_name=_("record template")
+        Template, models.RESTRICT, null=True, blank=True, related_name="batches"
     )
     title = models.CharField(_("title"), max_length=200)
     archive = models.CharField(_("archive"), max_length=200, blank=True)
@@ -94,10 +101,7 @@ class Batch(models.Model):
     def citation(self) -> str:
         return ", ".join(filter(None, [self.archive, self.call_number, self.place, self.years]))
 
-    @cached_property
-    def definition(self) -> RecordTemplate:
-        """The current record template, narrowed to the batch's years."""
-        definition = self.template.current.definition
+    def in_its_years(self, definition: RecordTemplate) -> RecordTemplate:
         if self.first_year and self.last_year:
             return msgspec.structs.replace(definition, years=(self.first_year, self.last_year))
         return definition

@@ -1,10 +1,13 @@
+from functools import cached_property
+
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
 
-from archive.models.catalogue import Batch, Collection
+from archive.models.catalogue import Batch, Collection, Template, TemplateVersion
 from archive.models.jobs import Stage
 from archive.models.regions import Region
+from recognition.record_templates import RecordTemplate
 
 
 class Upload(models.Model):
@@ -34,6 +37,12 @@ class Page(models.Model):
     image = models.FileField(upload_to="pages/%Y/%m/%d", blank=True)
     thumbnail = models.FileField(upload_to="pages/%Y/%m/%d", blank=True)
     read_at = models.DateTimeField(null=True)
+    # What its records follow. It lags behind the template until the page has been read again.
+    version = models.ForeignKey(TemplateVersion, models.RESTRICT, null=True, related_name="pages")
+    # A person's choice, which stands whether or not the page seems to fit.
+    chosen_template = models.ForeignKey(Template, models.RESTRICT, null=True, related_name="+")
+    holds_no_records = models.BooleanField(default=False)
+    misfit = models.TextField(blank=True)  # why no template was found for it
 
     class Meta:
         ordering = ["position"]
@@ -43,6 +52,10 @@ class Page(models.Model):
             models.UniqueConstraint(fields=["upload", "frame"], name="one_page_a_frame"),
             models.CheckConstraint(
                 condition=Q(read_at=None) | Q(width__gt=0), name="read_pages_have_a_size"
+            ),
+            models.CheckConstraint(
+                condition=Q(read_at=None) | Q(version__isnull=False),
+                name="read_pages_have_a_template",
             ),
         ]
 
@@ -56,9 +69,22 @@ class Page(models.Model):
     def collection(self) -> Collection:
         return self.batch.collection
 
+    @cached_property
+    def definition(self) -> RecordTemplate:
+        """The template that a page's records follow, once it has been read."""
+        assert self.version
+        return self.batch.in_its_years(self.version.definition)
+
+    @property
+    def expected_template(self) -> Template | None:
+        return self.chosen_template or (self.version or self.batch).template
+
     def lock(self) -> None:
         """Make changes to this page's records take turns. On SQLite all transactions do."""
-        Page.objects.select_for_update().values("pk").get(pk=self.pk)
+        version = Page.objects.select_for_update().values_list("version", flat=True).get(pk=self.pk)
+        if version != self.version_id:
+            self.version_id = version
+            vars(self).pop("definition", None)
 
 
 class StageResult(models.Model):

@@ -1,8 +1,9 @@
 import uuid
+from itertools import chain
 
 from django.db import models
 
-from archive.models.catalogue import Collection
+from archive.models.catalogue import Collection, TemplateVersion
 from archive.models.pages import Page
 from archive.models.regions import Region
 from recognition import record_templates
@@ -36,7 +37,11 @@ class Field(Region):
 
     @property
     def definition(self) -> record_templates.Field:
-        return self.record.page.batch.definition.field(self.key)
+        """Someone may still be keying a field that has since left the template."""
+        page = self.record.page
+        versions = TemplateVersion.objects.filter(template__collection=page.batch.collection_id)
+        earlier = (f for v in versions.order_by("-pk").iterator() for f in v.definition.fields)
+        return next(f for f in chain(page.definition.fields, earlier) if f.id == self.key)
 
 
 class Reading(models.Model):

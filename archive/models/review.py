@@ -117,6 +117,7 @@ class RowChange(Region):
         ADDED = "added", _("Row added")
         REMOVED = "removed", _("Row removed")
         RESTORED = "restored", _("Row restored")
+        DROPPED = "dropped", _("Row no longer read as a record")
         REBOXED = "reboxed", _("Box redrawn")
 
     record = models.ForeignKey(Record, models.RESTRICT, related_name="changes")

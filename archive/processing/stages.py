@@ -1,32 +1,41 @@
 """Each stage loads what the one before stored, calls the pipeline and stores the result."""
 
-import msgspec
+from django.utils.translation import gettext as _
 
 from archive.intake.pictures import write_pictures
 from archive.intake.unpacking import open_scan
 from archive.jobs.claims import finishing
-from archive.models import Job, Page, Stage
+from archive.models import Job, Page, Stage, Template
+from archive.processing import fitting
+from archive.processing.merging import has_peoples_work
 from archive.processing.storing import load_result, store_records, store_result
 from recognition import images, pipeline
+from recognition.arrays import Grey
+from recognition.errors import InputError
 from recognition.model import load_model
 from recognition.record_templates import RecordTemplate
-from recognition.results import Layout, PageReading
+from recognition.results import Layout, PageReading, PageResult
+from recognition.template_changes import as_read
 
 
 def find_layout(job: Job) -> None:
+    """A page with no template stops here, with its pictures ready for the designer."""
     page, model = Page.objects.get(job=job), load_model()
-    scan = open_scan(page.upload, page.frame)
-    layout = pipeline.find_layout(images.to_grey(scan), model, _template(page))
-    write_pictures(page, images.upright(scan, layout))
-    with finishing(job, then=Stage.READING):
+    scan, template = open_scan(page.upload, page.frame), page.expected_template
+    definition = _definition(page, template) if template else None
+    layout = pipeline.find_layout(images.to_grey(scan), model, definition)
+    if not page.image or _turned(page, layout):
+        if has_peoples_work(page):
+            raise InputError(_("it now comes out another way up, so it keeps its earlier records"))
+        write_pictures(page, images.upright(scan, layout))
+    with finishing(job, then=Stage.READING if template else None):
         page.save(update_fields=["width", "height", "image", "thumbnail"])
         store_result(page, layout, model.version)
 
 
 def read_lines(job: Job) -> None:
     page, model = Page.objects.get(job=job), load_model()
-    grey = images.to_grey(open_scan(page.upload, page.frame))
-    reading = pipeline.read_lines(grey, load_result(page, Layout), model)
+    reading = pipeline.read_lines(grey_scan(page), load_result(page, Layout), model)
     with finishing(job, then=Stage.ENTITIES):
         store_result(page, reading, model.version)
 
@@ -34,13 +43,40 @@ def read_lines(job: Job) -> None:
 def extract_records(job: Job) -> None:
     page, model = Page.objects.get(job=job), load_model()
     layout, reading = load_result(page, Layout), load_result(page, PageReading)
-    records = pipeline.extract_records(layout, reading, model, _template(page))
+    template = page.expected_template
+    assert template
+    records = pipeline.extract_records(layout, reading, model, _definition(page, template))
+    result = PageResult(layout, reading, records)
+    if page.chosen_template or fitting.fits(records):
+        with finishing(job):
+            store_records(page, template.versions.latest("pk"), result)
+    else:
+        _try_the_others(job, page, template, result)
+
+
+def grey_scan(page: Page) -> Grey:
+    return images.to_grey(open_scan(page.upload, page.frame))
+
+
+def _try_the_others(job: Job, page: Page, first: Template, misfit: PageResult) -> None:
+    others, model, scan = fitting.alternatives(page, first), load_model(), grey_scan(page)
+    best = fitting.best_fit(
+        others, lambda other: pipeline.process_page(scan, model, _definition(page, other))
+    )
     with finishing(job):
-        store_records(Page.objects.get(pk=page.pk), layout, reading, records)
+        if best:
+            template, result = best
+            store_result(page, result.layout, model.version)
+            store_result(page, result.reading, model.version)
+            store_records(page, template.versions.latest("pk"), result)
+        else:
+            page.misfit = fitting.why_not(page, [first, *others], misfit)
+            page.save(update_fields=["misfit"])
 
 
-def _template(page: Page) -> RecordTemplate:
-    """Every field is read, so that one switched on later needs no second reading."""
-    template = page.batch.definition
-    fields = tuple(msgspec.structs.replace(field, enabled=True) for field in template.fields)
-    return msgspec.structs.replace(template, fields=fields)
+def _turned(page: Page, layout: Layout) -> bool:
+    return page.results.exists() and load_result(page, Layout).turns != layout.turns
+
+
+def _definition(page: Page, template: Template) -> RecordTemplate:
+    return page.batch.in_its_years(as_read(template.current.definition))

@@ -1,14 +1,16 @@
 """From the pipeline's frozen results to rows."""
 
-from collections.abc import Sequence
 from dataclasses import asdict
 
+from django.db.models import F, Max
 from django.utils import timezone
 
-from archive.models import Basis, Content, Field, Line, Page, Reading, Record, Stage, Value
+from archive.models import Line, Page, Stage, TemplateVersion
+from archive.processing.matching import same_place
+from archive.processing.merging import merge_records
 from archive.review.values import refresh
 from recognition import results
-from recognition.results import Layout, PageReading, Stored
+from recognition.results import Layout, PageReading, PageResult, Stored
 
 _STAGES = {Layout: Stage.LAYOUT, PageReading: Stage.READING}
 
@@ -23,53 +25,31 @@ def load_result(page: Page, kind: type[Stored]) -> Stored:
     return results.unpack(kind, bytes(page.results.filter(stage=_STAGES[kind]).latest("pk").data))
 
 
-def store_records(
-    page: Page, layout: Layout, reading: PageReading, records: Sequence[results.Record]
-) -> None:
-    Line.objects.bulk_create(
-        Line(page=page, position=n, text=read.text, confidence=read.confidence, **asdict(line.box))
-        for n, (line, read) in enumerate(zip(layout.lines, reading.lines, strict=True), 1)
-        if read.words
-    )
-    rows = Record.objects.bulk_create(
-        Record(page=page, position=n, unexplained=record.unexplained, **asdict(record.box))
-        for n, record in enumerate(records, 1)
-    )
-    cells = [
-        (Field(record=row, key=key, **asdict(read.box)), read)
-        for row, record in zip(rows, records, strict=True)
-        for key, read in record.fields.items()
-    ]
-    Field.objects.bulk_create(field for field, _read in cells)
-    readings = Reading.objects.bulk_create(
-        _reading(field, read, reading.model_version) for field, read in cells
-    )
-    Value.objects.bulk_create(map(_first_value, readings))
-    page.read_at = timezone.now()
-    page.save(update_fields=["read_at"])
+def store_records(page: Page, version: TemplateVersion, result: PageResult) -> None:
+    """Call this in a transaction. The page may have been read before."""
+    Page.objects.filter(pk=page.pk).update(version=version, read_at=timezone.now(), misfit="")
+    page.lock()
+    _merge_lines(page, result.layout, result.reading)
+    merge_records(page, result.records, result.reading.model_version)
     refresh(page)
 
 
-def _reading(field: Field, read: results.FieldReading, model_version: str) -> Reading:
-    return Reading(
-        field=field,
-        written=read.written,
-        standard=read.standard,
-        ditto=read.ditto,
-        alternatives=list(read.alternatives),
-        confidence=read.confidence,
-        accepted=read.accepted and not field.record.unexplained,
-        model_version=model_version,
-    )
-
-
-def _first_value(reading: Reading) -> Value:
-    content = Content.TEXT if reading.written or reading.standard else Content.BLANK
-    return Value(
-        field=reading.field,
-        reading=reading,
-        content=Content.DITTO if reading.ditto else content,
-        written=reading.written,
-        standard=reading.standard,
-        basis=Basis.ACCEPTED if reading.accepted else Basis.DOUBTED,
-    )
+def _merge_lines(page: Page, layout: Layout, reading: PageReading) -> None:
+    """A corrected line stays, in the place of the new lines that it covers."""
+    page.lines.filter(answers=None).delete()
+    lines = [
+        Line(page=page, text=read.text, confidence=read.confidence, **asdict(line.box))
+        for line, read in zip(layout.lines, reading.lines, strict=True)
+        if read.words
+    ]
+    for kept in page.lines.all():
+        here = [line for line in lines if not line.pk and same_place(line.box, kept.box)]
+        below = [line for line in lines if line.y > kept.y]
+        lines.insert(lines.index((here or below)[0]) if here or below else len(lines), kept)
+        lines = [line for line in lines if line not in here or line.w > 2 * kept.w]
+    last = page.lines.aggregate(last=Max("position", default=0))["last"]
+    page.lines.update(position=F("position") + last + len(lines))  # clear of the new positions
+    for position, line in enumerate(lines, 1):
+        line.position = position
+    Line.objects.bulk_update([line for line in lines if line.pk], ["position"])
+    Line.objects.bulk_create(line for line in lines if not line.pk)

@@ -18,8 +18,8 @@ def tidy(text: str) -> str:
 
 def interpret(field: Field, text: str, author: User) -> Answer:
     """The answer that the text amounts to, not yet saved."""
-    batch = field.record.page.batch
-    answer = Answer(field=field, author=author, template_version=batch.template.current)
+    page = field.record.page
+    answer = Answer(field=field, author=author, template_version=page.version)
     text = tidy(text)
     if not text:
         answer.content = Content.BLANK
@@ -29,7 +29,7 @@ def interpret(field: Field, text: str, author: User) -> Answer:
         answer.content, answer.written = Content.DITTO, text
     else:
         answer.content, answer.written = Content.TEXT, text
-        answer.standard = standardise(text, field.definition, batch.definition)
+        answer.standard = standardise(text, field.definition, page.definition)
     return answer
 
 

@@ -28,7 +28,7 @@ class Cell:
 
 
 def grid(page: Page) -> list[tuple[Record, list[Cell]]]:
-    fields = page.batch.definition.enabled_fields
+    fields = page.definition.enabled_fields
     return [
         (row.record, [_field_cell(row.values[field.id], field.label) for field in fields])
         for row in rows_of(page)

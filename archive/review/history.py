@@ -8,6 +8,8 @@ from django.utils.translation import gettext as _
 
 from archive.models import Answer, LineAnswer, Page, Record, RowChange, User, Value
 
+REMOVALS = (RowChange.Kind.REMOVED, RowChange.Kind.DROPPED)
+
 
 @dataclass(frozen=True)
 class Entry:
@@ -30,9 +32,10 @@ def history(page: Page) -> list[Entry]:
 def _answers(page: Page) -> Iterator[Entry]:
     read = Value.objects.filter(field__record__page=page).exclude(reading=None)
     stood = dict(read.values_list("field", "reading__written"))
+    labels = {field.id: field.label for field in page.definition.fields}
     answers = Answer.objects.filter(field__record__page=page).order_by("pk")
     for answer in answers.select_related("author", "field__record"):
-        label = page.batch.definition.field(answer.field.key).label
+        label = labels.get(answer.field.key) or answer.field.definition.label
         text = answer.written or f"({answer.get_content_display().lower()})"
         before = stood.get(answer.field_id, "")
         record = answer.field.record
@@ -59,5 +62,5 @@ def _row_changes(page: Page) -> Iterator[Entry]:
             change.author,
             change.record,
             change.get_kind_display(),
-            restorable=change.kind == RowChange.Kind.REMOVED and change.record.removed,
+            restorable=change.kind in REMOVALS and change.record.removed,
         )

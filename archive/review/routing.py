@@ -8,7 +8,7 @@ ASKED_FIRST = (*NAME_TYPES, "place")
 
 def route(page: Page) -> None:
     """Leave exactly one open task on each doubted field that is in use."""
-    types = {field.id: field.type for field in page.batch.definition.enabled_fields}
+    types = {field.id: field.type for field in page.definition.enabled_fields}
     doubted = Value.objects.filter(
         field__record__page=page,
         field__record__removed=False,

@@ -1,5 +1,6 @@
 """Adding, removing and re-boxing a page's rows."""
 
+from collections.abc import Iterable
 from dataclasses import asdict
 
 from django.db import transaction
@@ -7,21 +8,36 @@ from django.db.models import F
 
 from archive.models import Field, Page, Record, RowChange, User, Value
 from archive.review.values import refresh
-from recognition.record_templates import RecordTemplate
+from recognition import record_templates
 from recognition.results import Box
 
 
 @transaction.atomic
 def add_row(page: Page, box: Box, author: User) -> Record:
     page.lock()
-    position = _position_for(box, list(page.records.filter(removed=False)))
+    position = position_for(box, list(page.records.filter(removed=False)))
     page.records.filter(position__gte=position).update(position=F("position") + 1)
     record = page.records.create(position=position, **asdict(box))
-    for key, cell in _cells(page.batch.definition, box).items():
-        Value.objects.create(field=record.fields.create(key=key, **asdict(cell)))
+    add_empty_fields(record, page.definition.fields)
     _note(record, RowChange.Kind.ADDED, author)
     refresh(page)
     return record
+
+
+def add_empty_fields(record: Record, fields: Iterable[record_templates.Field]) -> None:
+    """Each goes in its column; a heading's, where the other rows have it."""
+    cells = _cells(record.page.definition, record.box)
+    others = Field.objects.filter(record__page=record.page, record__removed=False)
+    for field in fields:
+        box = cells.get(field.id) or (others.filter(key=field.id).first() or record).box
+        Value.objects.create(field=record.fields.create(key=field.id, **asdict(box)))
+
+
+def drop(records: Iterable[Record], author: User | None = None) -> None:
+    """Remove rows until a reading of the page finds them again. Call it with the page locked."""
+    for record in records:
+        Record.objects.filter(pk=record.pk).update(removed=True)
+        _note(record, RowChange.Kind.DROPPED, author)
 
 
 @transaction.atomic
@@ -59,11 +75,13 @@ def _move(region: Record | Field, box: Box) -> None:
     region.save(update_fields=["x", "y", "w", "h"])
 
 
-def _note(record: Record, kind: RowChange.Kind, author: User, field: Field | None = None) -> None:
+def _note(
+    record: Record, kind: RowChange.Kind, author: User | None, field: Field | None = None
+) -> None:
     record.changes.create(kind=kind, author=author, field=field, **asdict((field or record).box))
 
 
-def _position_for(box: Box, records: list[Record]) -> int:
+def position_for(box: Box, records: list[Record]) -> int:
     """Rows run down each table, and tables from left to right."""
     across, down = box.x + box.w / 2, box.y + box.h / 2
     earlier = [
@@ -74,8 +92,8 @@ def _position_for(box: Box, records: list[Record]) -> int:
     return max(earlier, default=0) + 1
 
 
-def _cells(template: RecordTemplate, row: Box) -> dict[str, Box]:
-    unit = row.w / sum(column.width for column in template.columns)
+def _cells(template: record_templates.RecordTemplate, row: Box) -> dict[str, Box]:
+    unit = row.w / (sum(column.width for column in template.columns) or 1)
     cells: dict[str, Box] = {}
     left = float(row.x)
     for column in template.columns:

@@ -4,7 +4,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from archive.catalogue import progress
+from archive.catalogue import page_templates, progress
 from archive.forms.catalogue import BatchForm
 from archive.forms.intake import UploadForm
 from archive.intake import receiving
@@ -43,6 +43,8 @@ def detail(request: Request, batch: Batch) -> HttpResponse:
         "progress": progress.of_batch(batch),
         "pages": pages.get_page(request.GET.get("screen")),
         "failures": progress.failures(batch),
+        "misfits": page_templates.misfits(batch)[:PAGES_A_SCREEN],
+        "templates": page_templates.templates_in(Batch.objects.filter(pk=batch.pk)),
         "max_bytes": settings.MAX_UPLOAD_BYTES,
         "too_large": receiving.too_large(),
     }

@@ -35,6 +35,8 @@ def editor(request: Request, page: Page) -> HttpResponse:
 
 @requires(Role.ARBITRATOR, Page)
 def page_history(request: Request, page: Page) -> HttpResponse:
+    if not page.read_at:
+        raise InputError(_("This page has not been read yet."))
     numbers = {record: n for n, record in enumerate(page.records.filter(removed=False), 1)}
     entries = [
         (entry, numbers.get(entry.record) if entry.record else None) for entry in history(page)
@@ -99,7 +101,7 @@ def _box(request: Request, page: Page) -> Box:
 
 
 def _grid(page: Page) -> dict[str, Any]:
-    fields = page.batch.definition.enabled_fields
+    fields = page.definition.enabled_fields
     return {"page": page, "fields": fields, "grid": cells.grid(page), "max_text": MAX_TEXT}
 
 

@@ -1,18 +1,30 @@
 """Input that only the application's own scripts send: a mistake in it gets a plain 400."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeVar
 
+from django.db.models import Model, QuerySet
 from django.forms import Form
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404
 
 from recognition.errors import InputError
+
+Row = TypeVar("Row", bound=Model)
 
 
 def cleaned(form: Form) -> dict[str, Any]:
     if not form.is_valid():
         raise InputError(" ".join(str(m) for messages in form.errors.values() for m in messages))
     return form.cleaned_data
+
+
+def named(rows: QuerySet[Row], pk: str | None) -> Row | None:
+    """The row that an optional parameter names."""
+    try:
+        return get_object_or_404(rows, pk=pk) if pk else None
+    except ValueError:
+        raise Http404 from None
 
 
 class InputErrorMiddleware:

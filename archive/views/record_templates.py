@@ -1,20 +1,30 @@
+import msgspec
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.http import content_disposition_header
+from django.utils.text import slugify
 from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
 
-from archive.catalogue.record_templates import add_template, revise_fields
-from archive.forms.catalogue import FieldForm, TemplateChoiceForm
-from archive.models import Collection, Role, Template
+from archive.catalogue import page_templates
+from archive.catalogue.record_templates import add_template, impact, revise, revise_fields
+from archive.forms.catalogue import FieldForm, TemplateChoiceForm, TemplateFileForm
+from archive.forms.designer import DraftForm
+from archive.models import Batch, Collection, Page, Role, Template, TemplateVersion
 from archive.views.access import Request, requires
+from archive.views.parsing import cleaned, named
 from recognition.errors import InputError
+from recognition.template_files import template_text
 
 
 @requires(Role.ARCHIVIST, Collection)
 def add(request: Request, collection: Collection) -> HttpResponse:
     form = TemplateChoiceForm(request.POST or None, request.FILES or None)
     if form.is_valid():
-        return redirect("template", add_template(collection, form.definition(), request.user).pk)
+        if definition := form.definition():
+            return redirect("template", add_template(collection, definition, request.user).pk)
+        return redirect("design-collection", collection.pk)
     return render(request, "record_templates/new.html", {"collection": collection, "form": form})
 
 
@@ -32,5 +42,72 @@ def edit(request: Request, template: Template) -> HttpResponse:
         else:
             messages.success(request, _("The record template is saved."))
             return redirect("settings", template.collection_id)
-    context = {"collection": template.collection, "template": template, "forms": forms.values()}
+    context = {
+        "collection": template.collection,
+        "template": template,
+        "forms": forms.values(),
+        "versions": template.versions.select_related("author").order_by("-pk"),
+    }
     return render(request, "record_templates/edit.html", context)
+
+
+@requires(Role.ARCHIVIST, TemplateVersion)
+def download(_request: Request, version: TemplateVersion) -> HttpResponse:
+    name = f"{slugify(version.definition.title, allow_unicode=True) or 'template'}.toml"
+    return HttpResponse(
+        template_text(version.definition),
+        content_type="application/toml; charset=utf-8",
+        headers={"Content-Disposition": content_disposition_header(True, name)},
+    )
+
+
+@requires(Role.ARCHIVIST, Template)
+def replace(request: Request, template: Template) -> HttpResponse:
+    """Shows what a file would change. `confirm` does it."""
+    form = TemplateFileForm(request.POST or None, request.FILES or None)
+    context = {"collection": template.collection, "template": template, "form": form}
+    if form.is_valid():
+        after = form.cleaned_data["file"]
+        context |= {"impact": impact(template, after), "draft": msgspec.json.encode(after).decode()}
+    return render(request, "record_templates/replace.html", context)
+
+
+@require_POST
+@requires(Role.ARCHIVIST, TemplateVersion)
+def confirm(request: Request, before: TemplateVersion) -> HttpResponse:
+    after = cleaned(DraftForm(request.POST))["draft"]
+    unmoved = all(
+        getattr(after, part) == getattr(before.definition, part) for part in ("body", "anchors")
+    )
+    try:
+        revise(before, after, request.user, before.sample if unmoved else None)
+    except InputError as error:
+        messages.error(request, str(error))
+    else:
+        messages.success(request, _("The record template is saved."))
+    return redirect("template", before.template_id)
+
+
+@require_POST
+@requires(Role.ARCHIVIST, Batch)
+def choose_for_batch(request: Request, batch: Batch) -> HttpResponse:
+    page_templates.start_reading(batch, _chosen(request, batch.collection))
+    return redirect(batch)
+
+
+@requires(Role.ARBITRATOR, Page)
+def choose_for_page(request: Request, page: Page) -> HttpResponse:
+    if request.method != "POST":
+        context = {"collection": page.collection, "page": page}
+        return render(request, "record_templates/for_page.html", context)
+    if "no_records" in request.POST:
+        page_templates.mark_as_holding_no_records(page, request.user)
+    else:
+        page_templates.choose_template(page, _chosen(request, page.collection))
+    return redirect(page.batch)
+
+
+def _chosen(request: Request, collection: Collection) -> Template:
+    if template := named(collection.templates.all(), request.POST.get("template")):
+        return template
+    raise InputError(_("Choose a record template."))

@@ -83,7 +83,8 @@ def read_page(batch, rows=ROWS, name="p1", confidences=None, accepted=()):
         lines.append(results.Line(((100, box.bottom), (900, box.bottom)), 40, box))
         readings.append(results.LineReading((results.Word(" ".join(row), 0.8, box),), 0.8))
     layout = results.Layout(page.width, page.height, lines=tuple(lines))
-    store_records(page, layout, results.PageReading("test", tuple(readings)), records)
+    reading = results.PageReading("test", tuple(readings))
+    store_records(page, batch.template.current, results.PageResult(layout, reading, records))
     return Page.objects.get(pk=page.pk)
 
 
@@ -96,7 +97,8 @@ def parse_csv(text):
 
 
 def exported(batch):
-    return parse_csv("".join(index_csv([Batch.objects.get(pk=batch.pk)], provenance=True)))
+    batch = Batch.objects.get(pk=batch.pk)
+    return parse_csv("".join(index_csv(batch.template, [batch], provenance=True)))
 
 
 def at_once(work, arguments):

@@ -14,9 +14,11 @@ NO_ROLE = {"home", "sign-in", "sign-out", "password", "join", "new-collection", 
 RULES = {
     Role.VOLUNTEER: "collection queue unskip scan task answer skip renew crop",
     Role.ARBITRATOR: "batch page history thumbnail add-row remove-row restore-row rebox-row"
-    " field rebox-field line",
+    " field rebox-field line page-template",
     Role.ARCHIVIST: "settings people invite new-template new-batch export revoke change-role"
-    " template template-csv citation upload retry-all batch-csv retry dismiss",
+    " template template-csv citation upload retry-all batch-csv retry dismiss"
+    " design-collection design-batch designer survey preview save-design trial replace-template"
+    " template-file revise-template batch-template",
 }
 LEAST_ROLE = {name: role for role, names in RULES.items() for name in names.split()}
 
@@ -37,6 +39,8 @@ def test_a_url_needs_its_role(name, page, collection, archivist, volunteer, sign
         "invitations": invite(collection, Role.VOLUNTEER, archivist),
         "members": volunteer.memberships.get(),
         "templates": page.batch.template,
+        "versions": page.version,
+        "trials": page.trials.create(author=archivist),
         "batches": page.batch,
         "jobs": page.job,
         "pages": page,

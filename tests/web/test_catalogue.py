@@ -40,7 +40,7 @@ def test_a_batchs_years_are_checked(batch, archivist, signed_in, first, last, er
 
 def save_template(client, batch, off=()):
     values = {}
-    for field in batch.definition.fields:
+    for field in batch.template.current.definition.fields:
         values[f"{field.id}-label"] = field.label.upper()
         values[f"{field.id}-enabled"] = "" if field.id in off else "on"
     return client.post(reverse("template", args=[batch.template_id]), values)

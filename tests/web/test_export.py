@@ -57,7 +57,7 @@ def test_the_file_is_safe_in_a_spreadsheet_and_reads_back(page, archivist, signe
 
     assert content.startswith(b"\xef\xbb\xbfpage,row,")
     assert parse_csv(content.decode())[0]["surname"] == "'=1+1"
-    values = read_index(tmp_path / "index.csv", page.batch.definition)["p1"][0].values
+    values = read_index(tmp_path / "index.csv", page.definition)["p1"][0].values
     assert (values["surname"], values["given_names"]) == ("=1+1", 'Ζωή, "مريم"')
 
 

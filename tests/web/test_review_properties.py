@@ -43,7 +43,7 @@ def act(rng, user, held):
 
 
 def check_invariants():
-    enabled = {field.id for field in Page.objects.get().batch.definition.enabled_fields}
+    enabled = {field.id for field in Page.objects.get().definition.enabled_fields}
     for value in Value.objects.select_related("field__record"):
         field = value.field
         assert value.answer == field.answers.filter(late=False).order_by("pk").last()

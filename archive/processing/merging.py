@@ -1,0 +1,165 @@
+"""Laying a reading over what a page already has. What people did stays where they did it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+
+from archive.models import (
+    Answer,
+    Basis,
+    Content,
+    Field,
+    Page,
+    Reading,
+    Record,
+    RowChange,
+    Task,
+    Value,
+)
+from archive.processing.matching import match, same_place
+from archive.review import rows
+from recognition import results
+from recognition.entities.values import standardise
+
+Kind = RowChange.Kind
+PLACE = ["x", "y", "w", "h"]
+
+
+def has_peoples_work(page: Page) -> bool:
+    changes = RowChange.objects.filter(record__page=page).exclude(kind=Kind.DROPPED)
+    return Answer.objects.filter(field__record__page=page).exists() or changes.exists()
+
+
+def merge_records(page: Page, found: Sequence[results.Record], model_version: str) -> None:
+    """Call this with the page locked, and its version set to the one that `found` follows."""
+    old = list(page.records.prefetch_related("changes", "fields__value", "fields__answers"))
+    in_columns = {key for column in page.definition.columns for key in column.fields}
+    matched = match(old, found, in_columns)
+    records, cells = [], []
+    for number, read in enumerate(found):
+        record = matched.get(number) or Record(page=page)
+        cells += _placed_fields(record, read)
+        if not record.pk or not _drawn(record):
+            record.box = read.box
+        record.position, record.unexplained = number + 1, read.unexplained
+        record.removed = bool(record.pk) and _removed_by_a_person(record)
+        record.save()
+        records.append(record)
+    _add_readings(cells, model_version)
+    lost = [record for record in old if record not in records]
+    _keep_or_drop(lost, page)
+    _put_in_order(records, lost)
+    _standardise_answers(page)
+
+
+def _drawn(record: Record, field: Field | None = None) -> bool:
+    """Whether a person drew the row's box, or any of its fields', or just this field's."""
+    return any(
+        change.kind in (Kind.ADDED, Kind.REBOXED)
+        and (not field or change.field_id in (None, field.pk))
+        for change in record.changes.all()
+    )
+
+
+def _removed_by_a_person(record: Record) -> bool:
+    turns = [c for c in record.changes.all() if c.kind in (Kind.REMOVED, Kind.RESTORED)]
+    return bool(turns) and max(turns, key=lambda change: change.pk).kind == Kind.REMOVED
+
+
+def _placed_fields(
+    record: Record, found: results.Record
+) -> Iterator[tuple[Field, results.FieldReading]]:
+    known = {field.key: field for field in record.fields.all()} if record.pk else {}
+    for key, read in found.fields.items():
+        field = known.get(key) or Field(record=record, key=key, **asdict(read.box))
+        if field.pk and not field.value.answer_id and not _drawn(record, field):
+            if not same_place(field.box, read.box):
+                # Someone may be keying the old place now: that answer must come late.
+                field.tasks.filter(state=Task.State.OPEN).update(state=Task.State.WITHDRAWN)
+            field.box = read.box
+        yield field, read
+
+
+def _add_readings(cells: list[tuple[Field, results.FieldReading]], model_version: str) -> None:
+    known = [field for field, _read in cells if field.pk]
+    answered = {field for field in known if field.value.answer_id}
+    Field.objects.bulk_update(known, PLACE)
+    Field.objects.bulk_create(field for field, _read in cells if not field.pk)
+    readings = Reading.objects.bulk_create(
+        Reading(
+            field=field,
+            written=read.written,
+            standard=read.standard,
+            ditto=read.ditto,
+            alternatives=list(read.alternatives),
+            confidence=read.confidence,
+            accepted=read.accepted
+            and not field.record.unexplained
+            and same_place(field.box, read.box),
+            model_version=model_version,
+        )
+        for field, read in cells
+    )
+    Value.objects.bulk_create(
+        (_value_as_read(reading) for reading in readings if reading.field not in answered),
+        update_conflicts=True,
+        unique_fields=["field"],
+        update_fields=["reading", "content", "written", "standard", "basis", "ditto_of"],
+    )
+
+
+def _value_as_read(reading: Reading) -> Value:
+    content = Content.TEXT if reading.written or reading.standard else Content.BLANK
+    return Value(
+        field=reading.field,
+        reading=reading,
+        content=Content.DITTO if reading.ditto else content,
+        written=reading.written,
+        standard=reading.standard,
+        basis=Basis.ACCEPTED if reading.accepted else Basis.DOUBTED,
+    )
+
+
+def _keep_or_drop(lost: list[Record], page: Page) -> None:
+    """A row that was not found again stays if a person has worked on it."""
+    for record in lost:
+        fields = record.fields.all()
+        changed = any(change.kind != Kind.DROPPED for change in record.changes.all())
+        if changed or any(field.answers.all() for field in fields):
+            record.removed = _removed_by_a_person(record)
+            record.save(update_fields=["removed"])
+        elif not record.removed:
+            rows.drop([record])
+        keys = {field.key for field in fields}
+        rows.add_empty_fields(record, [f for f in page.definition.fields if f.id not in keys])
+
+
+def _put_in_order(found: list[Record], lost: list[Record]) -> None:
+    """The reading's order, with each other row where its box puts it."""
+    as_read = [record for record in found if not _drawn(record)] if lost else []
+    places = {record: (record.position, 1, 0) for record in found} | {
+        record: (rows.position_for(record.box, as_read), 0, record.position) for record in lost
+    }
+    for position, record in enumerate(sorted(places, key=lambda record: places[record]), 1):
+        record.position = position
+    Record.objects.bulk_update(places, ["position"])
+
+
+def _standardise_answers(page: Page) -> None:
+    """An answer stands for a retyped field too, but is asked again if the type cannot take it."""
+    fields = {field.id: field for field in page.definition.fields}
+    values = Value.objects.filter(
+        field__record__page=page, field__key__in=fields, answer__content=Content.TEXT
+    ).prefetch_related("field", "answer__template_version")
+    for value in values:
+        answer, now = value.answer, fields[value.field.key]
+        assert answer
+        then = next((f for f in answer.template_version.definition.fields if f.id == now.id), now)
+        retyped = (then.type, then.choices) != (now.type, now.choices)
+        value.standard = (
+            standardise(answer.written, now, page.definition) if retyped else answer.standard
+        )
+        if retyped and not value.standard:
+            value.basis = Basis.DOUBTED
+        elif value.basis == Basis.DOUBTED:
+            value.basis = Basis.SINGLE_KEYED if answer.task_id else Basis.EDITED
+    Value.objects.bulk_update(values, ["standard", "basis"])

@@ -1,0 +1,39 @@
+"""Looking at a page for the designer."""
+
+from typing import Any
+
+import msgspec
+
+from archive.models import Trial
+from archive.processing.fitting import fits
+from archive.processing.stages import grey_scan
+from recognition import pipeline, results
+from recognition.layout.placing import placed_on
+from recognition.layout.proposal import propose
+from recognition.layout.scaling import look_at
+from recognition.model import load_model
+from recognition.record_templates import RecordTemplate
+
+
+def try_page(trial: Trial) -> None:
+    trial.result = msgspec.to_builtins(_preview(trial) if trial.draft else _survey(trial))
+
+
+def _survey(trial: Trial) -> Any:
+    scan, model = grey_scan(trial.page), load_model()
+    page = pipeline.process_page(scan, model)
+    trial.layout, trial.reading = results.pack(page.layout), results.pack(page.reading)
+    view = look_at(scan, model.page_network)
+    return propose(view, page.layout, page.reading, model.vocabulary.common_words)
+
+
+def _preview(trial: Trial) -> Any:
+    draft = msgspec.json.decode(trial.draft, type=RecordTemplate)
+    page = pipeline.process_page(
+        grey_scan(trial.page), load_model(), trial.page.batch.in_its_years(draft)
+    )
+    return {
+        "records": page.records,
+        "fits": fits(page.records),
+        "placed": placed_on(page.layout, draft),
+    }

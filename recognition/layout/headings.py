@@ -1,0 +1,57 @@
+"""What a column is called and what it seems to hold, as a start for a template."""
+
+import re
+from collections.abc import Sequence
+
+from recognition.record_templates import FieldType
+from recognition.results import Word
+from recognition.text import fold
+
+SURE = 0.55
+LONGEST = 40
+# Words of a heading, folded, in the languages that a template may have. The first match counts.
+_SIGNS: list[tuple[str, tuple[FieldType, ...]]] = [
+    (r"noms? et prenoms?|apellidos? .*nombres?|surnames? and", ("surname", "given_names")),
+    (r"prenoms?|(given|first|christian) names?|forenames?", ("given_names",)),
+    (r"surnames?|family name|noms?|apellidos?|cognomen", ("surname",)),
+    (r"names?|nombres|nomen", ("full_name",)),
+    (r"ages?|edad|anos ha|aetas", ("age",)),
+    (r"(birth)?place|abode|residence|lieu|domicile|commune|origine|lugar|nacion|locus", ("place",)),
+    (r"dates?|when|fecha|dies", ("date",)),
+]
+
+
+def heading_of(words: Sequence[Word]) -> str:
+    """The words above a column, line by line, as far as they make a name."""
+    sure = [word for word in words if word.confidence > SURE and _like_a_word(word.text)]
+    lines: list[list[Word]] = []
+    for word in sorted(sure, key=lambda word: word.box.bottom):
+        if not lines or word.box.bottom - lines[-1][0].box.bottom > word.box.h / 2:
+            lines.append([])
+        lines[-1].append(word)
+    texts = [" ".join(w.text for w in sorted(line, key=lambda w: w.box.x)) for line in lines]
+    texts = [text for text in texts if len(text) > 2]
+    heading = " ".join(texts)
+    if len(heading) > LONGEST:  # instructions in small print: the name is above or below them
+        heading = min(texts[0], texts[-1], key=len)[:LONGEST]
+    heading = heading.strip(" .,:;-(?")
+    return heading.capitalize() if heading.isupper() else heading[:1].upper() + heading[1:]
+
+
+def _like_a_word(text: str) -> bool:
+    letters = "".join(filter(str.isalpha, text))
+    return len(letters) > 1 and (letters.isupper() or letters[1:].islower())
+
+
+def likely_types(heading: str, body: Sequence[Word]) -> tuple[FieldType, ...]:
+    """One for each field in the column."""
+    if len(body) < 2:
+        return ()
+    for sign, types in _SIGNS:
+        if re.search(rf"\b(?:{sign})\b", fold(heading)):
+            return types
+    numbers = [word.text for word in body if fold(word.text).isdigit()]
+    if len(numbers) > 0.7 * len(body):
+        return ("number",)
+    years = sum(bool(re.search(r"\b(1[5-9]|20)\d\d\b", word.text)) for word in body)
+    return ("date",) if years > 0.2 * len(body) else ("text",)

@@ -1,0 +1,219 @@
+"""A first draft of a template, from one page's ruling and writing. A person corrects it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import pairwise, product
+
+import cv2
+import numpy as np
+from rapidfuzz import fuzz
+
+from recognition.arrays import Floats
+from recognition.handwriting.lattice import Lattice
+from recognition.handwriting.words import likeliest_language
+from recognition.layout import maps
+from recognition.layout.headings import heading_of, likely_types
+from recognition.layout.placing import middle_of
+from recognition.layout.scaling import View
+from recognition.record_templates import Area, FieldType
+from recognition.results import Layout, PageReading, Word
+
+# In line sizes.
+DOUBLE_RULE = 0.4
+NARROWEST_GAP = 0.8  # between unruled columns
+WIDEST_MARGIN = 3  # writing beyond the last rule that is wider than this is a column
+SMALLEST_ROW, TALLEST_ROW = 0.5, 3.5
+
+FEWEST_ROWS = 3
+PRINTED_SHEET = 6  # columns
+ROW_TOLERANCE = 0.27  # of a row's height
+
+
+@dataclass(frozen=True)
+class ProposedColumn:
+    width: int
+    heading: str
+    types: tuple[FieldType, ...]  # none where nothing is written
+
+
+@dataclass(frozen=True)
+class Proposal:
+    language: str
+    body: Area
+    lines: int = 0  # the rows that are ruled
+    ruled: bool = False  # whether to go by them, or by the writing
+    columns: tuple[ProposedColumn, ...] = ()  # none for a form
+    rules: tuple[int, ...] = ()  # where a dragged edge may come to rest
+
+
+@dataclass(frozen=True)
+class _Frame:
+    """A table with its heading. Places across are taken half-way down."""
+
+    edges: list[float]
+    top: float
+    bottom: float
+    lean: float = 0
+
+    @property
+    def span(self) -> tuple[float, float]:
+        return self.edges[0], self.edges[-1]
+
+    def across(self, word: Word) -> float:
+        return _middle(word)[0] - self.lean * (_middle(word)[1] - (self.top + self.bottom) / 2)
+
+    def cells(self, words: Sequence[Word], top: float, bottom: float) -> list[list[Word]]:
+        between = [word for word in words if top <= _middle(word)[1] < bottom]
+        return [[w for w in between if a <= self.across(w) < b] for a, b in pairwise(self.edges)]
+
+
+def propose(
+    view: View, layout: Layout, reading: PageReading, common_words: Mapping[str, set[str]]
+) -> Proposal:
+    """`layout` and `reading` were made with no template."""
+    words = [word for line in reading.lines for word in line.words]
+    lattices = [Lattice.unpack(line.lattice) for line in reading.lines]
+    language = likeliest_language(lattices, common_words)
+    if not words:
+        return Proposal(language, middle_of(layout))
+    size = float(np.median([line.size for line in layout.lines]))
+    frame = _ruled_frame(layout, words, size) or _unruled_frame(words, size)
+    if frame is None:
+        return Proposal(language, middle_of(layout))
+    top, bottom, lines = _rows(view, frame, words, size)
+    headings = [heading_of(cell) for cell in frame.cells(words, frame.top, top)]
+    bodies = frame.cells(words, top, bottom)
+    edges = [round(edge) for edge in frame.edges]
+    columns = [
+        ProposedColumn(right - left, heading, likely_types(heading, body))
+        for (left, right), heading, body in zip(pairwise(edges), headings, bodies, strict=True)
+    ]
+    start, stop = _first_of_two(columns)
+    body = (edges[start], round(top), edges[stop], round(bottom))
+    # Clerks squeeze entries in between a plain register's lines, and a scan may cut a table short.
+    whole = lines and bottom + (bottom - top) / lines < layout.height
+    ruled = bool(whole) and stop - start >= PRINTED_SHEET
+    rules = tuple(round(rule.x_at((frame.top + frame.bottom) / 2)) for rule in layout.rules)
+    return Proposal(language, body, lines, ruled, tuple(columns[start:stop]), rules)
+
+
+def _middle(word: Word) -> tuple[float, float]:
+    return word.box.x + word.box.w / 2, word.box.y + word.box.h / 2
+
+
+def _ruled_frame(layout: Layout, words: Sequence[Word], size: float) -> _Frame | None:
+    lengths = [rule.bottom[1] - rule.top[1] for rule in layout.rules]
+    if not lengths:
+        return None
+    usual = np.median(np.repeat(lengths, np.round(lengths).astype(int)))
+    rules = [r for r, length in zip(layout.rules, lengths, strict=True) if length > 0.45 * usual]
+    top = float(np.percentile([rule.top[1] for rule in rules], 30))
+    bottom = float(np.median([rule.bottom[1] for rule in rules]))
+    xs = np.sort([rule.x_at((top + bottom) / 2) for rule in rules])
+    doubles = np.split(xs, np.flatnonzero(np.diff(xs) > DOUBLE_RULE * size) + 1)
+    lean = float(np.median([rule.x_at(1) - rule.x_at(0) for rule in rules]))
+    inside = [word for word in words if top < _middle(word)[1] < bottom]
+    edges = [-np.inf, *(float(each.mean()) for each in doubles), np.inf]
+    cells = _Frame(edges, top, bottom, lean).cells(inside, top, bottom)
+    used = [n for n, cell in enumerate(cells) if _is_a_column(cell, n in (0, len(cells) - 1), size)]
+    if len(used) < 2:
+        return None
+    edges[0] = min((word.box.x for word in cells[0]), default=0)
+    edges[-1] = max((word.box.right for word in cells[-1]), default=0)
+    return _Frame(edges[used[0] : used[-1] + 2], top, bottom, lean)
+
+
+def _is_a_column(words: Sequence[Word], in_margin: bool, size: float) -> bool:
+    """As against the edge of a book or a film, or a clerk's marks beside the table."""
+    if not in_margin:
+        return any(len(word.text) > 3 and word.confidence > 0.15 for word in words)
+    long = [word for word in words if len(word.text) > 3 and word.confidence > 0.5]
+    return len(long) > 2 and np.ptp([_middle(word)[0] for word in long]) > WIDEST_MARGIN * size
+
+
+def _unruled_frame(words: Sequence[Word], size: float) -> _Frame | None:
+    """Columns are parted by strips that the writing leaves bare."""
+    left, right = min(w.box.x for w in words), max(w.box.right for w in words)
+    cover = np.zeros(right - left)
+    for word in words:
+        cover[word.box.x - left : word.box.right - left] += 1
+    bare = cover <= 0.15 * cover.max()
+    runs = np.split(np.arange(len(bare)), np.flatnonzero(np.diff(bare)) + 1)[1:-1]
+    gaps = [run for run in runs if bare[run[0]] and len(run) > NARROWEST_GAP * size]
+    if not gaps or cover.max() < FEWEST_ROWS:
+        return None
+    edges = [max(0, left - size / 3), *(left + run[-1] - size / 2 for run in gaps), right]
+    return _Frame(edges, min(w.box.y for w in words), max(w.box.bottom for w in words))
+
+
+def _rows(
+    view: View, frame: _Frame, words: Sequence[Word], size: float
+) -> tuple[float, float, int]:
+    """The top and bottom of the body, and how many rows are ruled in it."""
+    rules = _level_rules(view, frame, size)
+    runs = [
+        _even_run(rules[first:], pitch)
+        for first, (above, below) in enumerate(pairwise(rules))
+        if SMALLEST_ROW * size < (pitch := below - above) < TALLEST_ROW * size
+    ]
+    run = max(runs, key=lambda run: (run[-1] - run[0], len(run)), default=[])
+    if len(run) > FEWEST_ROWS and frame.bottom - run[-1] < 2.5 * (run[1] - run[0]):
+        heading = run[1] - run[0] > (1 + ROW_TOLERANCE) * np.median(np.diff(run))
+        if heading or _numbers_the_columns(frame.cells(words, run[0], run[1])):
+            run = run[1:]
+        return run[0], run[-1], len(run) - 1
+    high = [y for y in rules if y < frame.top + 0.4 * (frame.bottom - frame.top)]
+    under_heading = [y for y in high if any(frame.cells(words, frame.top, y))]
+    return min(under_heading, default=frame.top), frame.bottom, 0
+
+
+def _level_rules(view: View, frame: _Frame, size: float) -> list[float]:
+    """Where the rules that run across the table cross its middle."""
+    left, _, right = (round(x / view.step) for x in np.linspace(*frame.span, 5)[1:4])
+    strip = view.chances(maps.HORIZONTAL)[:, left : max(right, left + 1)]
+    strip = cv2.resize(strip, (24, len(strip)), interpolation=cv2.INTER_AREA)
+    steepest = 0.06 * (right - left)
+    profiles = [_sheared(strip, drop).mean(1) for drop in np.arange(-steepest, steepest + 1)]
+    profile = max(profiles, key=lambda each: float(np.square(each).sum()))
+    reach = 2 * round(0.3 * size / view.step) + 1
+    highest = cv2.dilate(profile[:, None], np.ones((reach, 1)))[:, 0]
+    peaks = np.flatnonzero((profile == highest) & (profile > 0.12))
+    ys = view.to_page(peaks)
+    return [float(y) for y in ys if frame.top - size < y < frame.bottom + 0.4 * size]
+
+
+def _sheared(strip: Floats, drop: float) -> Floats:
+    shear = np.array([[1, 0, 0], [drop / strip.shape[1], 1, -drop / 2]])
+    return cv2.warpAffine(strip, shear, strip.shape[::-1])
+
+
+def _even_run(rules: Sequence[float], pitch: float) -> list[float]:
+    """Evenly spaced rules from the first on. One here and there may be too faint to see."""
+    run, guessed = [rules[0]], 0
+    for y in rules[1:]:
+        pitch = (run[-1] - run[0] + pitch) / len(run)
+        steps = (y - run[-1]) / pitch
+        if abs(steps - 1) < ROW_TOLERANCE:
+            run.append(y)
+        elif abs(steps - 2) < ROW_TOLERANCE and guessed < len(run) // 4:
+            run, guessed = [*run, (run[-1] + y) / 2, y], guessed + 1
+        else:
+            break
+    return run
+
+
+def _numbers_the_columns(cells: Sequence[Sequence[Word]]) -> bool:
+    return not any(len(word.text) > 2 for cell in cells for word in cell)
+
+
+def _first_of_two(columns: Sequence[ProposedColumn]) -> tuple[int, int]:
+    """The columns to keep: a spread may have the same table on both its pages."""
+    for count in range(len(columns) // 2, 1, -1):
+        for first, second in product((0, 1), range(count, len(columns) - count + 1)):
+            pairs = list(zip(columns[first : first + count], columns[second:], strict=False))
+            alike = all(abs(np.log(a.width / b.width)) < 0.15 for a, b in pairs)
+            named = any(a.heading and fuzz.ratio(a.heading, b.heading) > 85 for a, b in pairs)
+            half = sum(a.width for a, _ in pairs) > 0.38 * sum(each.width for each in columns)
+            if alike and named and half and second >= first + count:
+                return first, first + count
+    return 0, len(columns)
