@@ -32,7 +32,9 @@ class Field(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaul
     carries_down: bool = False  # a place left empty means the same as above
     # Commonest first. A `choice` allows no others; for the other types they are only likely.
     choices: tuple[str, ...] = ()
-    word_list: Literal["", "relationships", "occupations"] = ""
+    word_list: Literal["", "relationships", "occupations", "counties"] = ""
+    marks: tuple[str, ...] = ()  # what a clerk may add after a listed value, which is left out
+    printed: bool = False  # the blank form has it already, so it is no sign of a record
 
 
 class Column(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -49,6 +51,15 @@ class Spot(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_default
     box: Area
     after: tuple[str, ...] = ()  # the printed words that lead to it, in each known printing
     continues: bool = False  # it carries on from the field's spot before it, and is no repeat
+
+
+class Agreement(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """Values that go together in a record, such as a daughter and her sex."""
+
+    when: str
+    contains: tuple[str, ...]  # any of these words
+    then: str
+    is_one_of: tuple[str, ...]
 
 
 class Anchor(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -70,6 +81,8 @@ class RecordTemplate(msgspec.Struct, frozen=True, forbid_unknown_fields=True, om
     columns: tuple[Column, ...] = ()
     spots: tuple[Spot, ...] = ()
     anchors: tuple[Anchor, ...] = ()
+    agreements: tuple[Agreement, ...] = ()
+    remarks: tuple[str, ...] = ()  # set phrases that are written across a table and are no record
 
     def __post_init__(self) -> None:
         ids = [field.id for field in self.fields]
@@ -84,6 +97,9 @@ class RecordTemplate(msgspec.Struct, frozen=True, forbid_unknown_fields=True, om
                 raise ValueError(f"`{name}` must be placed either by `columns` or by `spots`")
             if placed.count(name) > 1 and self.field(name).type != "ticks":
                 raise ValueError(f"`columns` must place `{name}` exactly once")
+        for name in (name for each in self.agreements for name in (each.when, each.then)):
+            if name not in placed:
+                raise ValueError(f"`agreements` names `{name}`, which no column holds")
         for field in self.fields:
             if field.type == "choice" and not field.choices:
                 raise ValueError(f"the field `{field.id}` is a choice, so it needs `choices`")
@@ -104,6 +120,11 @@ class RecordTemplate(msgspec.Struct, frozen=True, forbid_unknown_fields=True, om
     @property
     def enabled_fields(self) -> tuple[Field, ...]:
         return tuple(field for field in self.fields if field.enabled)
+
+    @property
+    def heading_ids(self) -> frozenset[str]:
+        """The fields that a table has once a page, and that every row repeats."""
+        return frozenset(spot.field for spot in self.spots if self.kind == "table")
 
     def field(self, field_id: str) -> Field:
         return next(field for field in self.fields if field.id == field_id)

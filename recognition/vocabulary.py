@@ -5,7 +5,7 @@ import gzip
 import heapq
 import threading
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 import msgspec
@@ -36,6 +36,14 @@ PLACES_SHARE = 0.5
 SHORT_LIST = 50  # names; a list of this length gets half its share
 Counts = dict[str, float]
 Lists = Mapping[str, Mapping[str, float]]  # by kind: `surname`, `given_names` or `place`
+
+
+def joined(lists: Iterable[tuple[str, Mapping[str, float]]]) -> Lists:
+    """Lists of the same kind, added together."""
+    kinds: dict[str, Counter[str]] = {}
+    for kind, counts in lists:
+        kinds.setdefault(kind, Counter()).update(counts)
+    return kinds
 
 
 class Vocabulary:

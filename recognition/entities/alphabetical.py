@@ -7,6 +7,7 @@ from os.path import commonprefix
 import numpy as np
 
 from recognition.arrays import Floats
+from recognition.entities.chains import marginals
 from recognition.entities.spans import FURTHER_SURNAME, Span
 from recognition.handwriting.alignment import log_fits, unspaced
 from recognition.handwriting.lexicon import Lexicon
@@ -47,7 +48,7 @@ def in_order(spans: Sequence[Span], found: Sequence[list[str]], lexicon: Lexicon
         ]
         ranked = [
             sorted(zip(row, chances.tolist(), strict=True), key=lambda pair: -pair[1])
-            for row, chances in zip(names, _marginals(evidence, links), strict=True)
+            for row, chances in zip(names, marginals(evidence, links), strict=True)
         ]
     return ranked
 
@@ -90,15 +91,3 @@ def _link(above: str, name: str, habits: tuple[Floats, float], lexicon: Lexicon)
     ratio = habits[0][shared] / np.exp(lexicon.spelling(name[:shared]))
     order = np.exp(REPEAT) if name == above else 1 if name > above else habits[1]
     return float(OUT_OF_PLACE + order * ratio**WEIGHT)
-
-
-def _marginals(evidence: list[Floats], links: list[Floats]) -> list[Floats]:
-    down, up = [np.ones(len(evidence[0]))], [np.ones(len(evidence[-1]))]
-    for row, link in enumerate(links):
-        down.append(_unit((down[-1] * evidence[row]) @ link))
-        up.append(_unit(links[-1 - row] @ (up[-1] * evidence[-1 - row])))
-    return [_unit(a * own * b) for a, own, b in zip(down, evidence, reversed(up), strict=True)]
-
-
-def _unit(weights: Floats) -> Floats:
-    return np.asarray(weights / weights.sum())

@@ -1,14 +1,15 @@
-"""How each type of field is read. A decoder gets the field's whole column, to use what repeats."""
+"""How each type of field is read."""
 
 import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from functools import partial
 
 import numpy as np
 
 from recognition.entities.alphabetical import in_order
+from recognition.entities.choosing import MenuDecoder
 from recognition.entities.date_grammar import (
     DITTO,
     WORST_FIT,
@@ -18,41 +19,31 @@ from recognition.entities.date_grammar import (
     weigh_date,
 )
 from recognition.entities.dates import parse_date
+from recognition.entities.guesses import ALTERNATIVES, Decoder, Guess
+from recognition.entities.menus import menu_for
 from recognition.entities.spans import Span, read_phrase, read_surname
+from recognition.entities.values import standardise
 from recognition.handwriting.alignment import align
 from recognition.handwriting.lexicon import Lexicon
 from recognition.handwriting.search import Candidate, shares, spelt_out
-from recognition.record_templates import Field, RecordTemplate
+from recognition.record_templates import NAME_TYPES, Field, RecordTemplate
 from recognition.vocabulary import Vocabulary
 
-ALTERNATIVES = 4
 PARTICLES = {"de", "du", "des", "del", "d", "la", "le", "van", "von", "der", "di", "da", "dit", "y"}
-LEXICONS = {"surname": "surname", "given_names": "given_names"}
-
-
-@dataclass(frozen=True)
-class Guess:
-    written: str = ""
-    standard: str = ""
-    confidence: float = 0
-    alternatives: tuple[str, ...] = ()
-
-
-class Decoder(Protocol):
-    def score(self, span: Span) -> float:
-        """The log score of the span as this field, to choose where a cell is cut."""
-
-    def read(self, column: Sequence[Span]) -> list[Guess]: ...
 
 
 def decoder_for(field: Field, template: RecordTemplate, vocabulary: Vocabulary) -> Decoder:
     if field.type == "date":
         return DateDecoder(template)
-    return WordDecoder(field, vocabulary.lexicon(template.language, lexicon_kind(field)))
+    lexicon = vocabulary.lexicon(template.language, lexicon_kind(field))
+    if field.type in NAME_TYPES or field.type == "text" and not (field.choices or field.word_list):
+        return WordDecoder(field, lexicon)
+    menu = menu_for(field, template.language, vocabulary)
+    return MenuDecoder(field, menu, lexicon, partial(standardise, field=field, template=template))
 
 
 def lexicon_kind(field: Field) -> str:
-    return LEXICONS.get(field.type, "words")
+    return field.type if field.type in NAME_TYPES else "words"
 
 
 @dataclass(frozen=True)

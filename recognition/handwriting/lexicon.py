@@ -69,6 +69,12 @@ class Lexicon:
         """The factor that the last character of `start` brings."""
         return math.exp(self.score(start) - (self.score(start[:-1]) if len(start) > 1 else 0))
 
+    def log_chance(self, word: str) -> float:
+        listed = self.trust.known * self.counts.get(word, 0) / self._totals[-1]
+        return math.log(
+            listed + (1 - self.trust.known) * math.exp(max(self.spelling(word + " "), -200))
+        )
+
     def score_words(self, text: str) -> float:
         return sum(self.score(word + " ") for word in text.split())
 

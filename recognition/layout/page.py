@@ -1,16 +1,40 @@
 """The layout of one page."""
 
+from dataclasses import dataclass, field, replace
+
 import numpy as np
 
-from recognition.arrays import Grey
+from recognition.arrays import Floats, Grey
+from recognition.layout.cells import cell_box, column_traces, struck_rows
 from recognition.layout.columns import Table, fit_tables
+from recognition.layout.grid import fit_grids
 from recognition.layout.order import join, reading_order
 from recognition.layout.rows import TableRow, table_rows
-from recognition.layout.scaling import look_at
+from recognition.layout.scaling import View, look_at, put_right
+from recognition.layout.ticks import marked
 from recognition.layout.tracing import Trace, skew_of, trace_lines, trace_rules, usual_size
 from recognition.record_templates import RecordTemplate
-from recognition.results import Box, Cell, Layout, Line, Row
+from recognition.results import Box, Cell, Layout, Line, Point, Row, Rule
 from recognition.runtime import Runner
+
+GRID_COLUMNS = 6  # a table with this many is known by the pattern of its rules alone
+
+
+@dataclass
+class _Found:
+    """The tables of a page, as they are gathered."""
+
+    width: int
+    height: int
+    outside: list[Trace]
+    top: float = np.inf
+    rows: list[Row] = field(default_factory=list)
+    lines: list[Line] = field(default_factory=list)
+    body: tuple[Point, ...] = ()
+
+    def add(self, trace: Trace) -> int:
+        self.lines.append(trace.as_line(self.width, self.height))
+        return len(self.lines) - 1
 
 
 def lay_out(scan: Grey, network: Runner, template: RecordTemplate | None) -> Layout:
@@ -20,41 +44,93 @@ def lay_out(scan: Grey, network: Runner, template: RecordTemplate | None) -> Lay
     if not traces:
         return Layout(*scan.shape[::-1])
     rules = trace_rules(view, usual_size(traces))
-    tables = fit_tables(traces, rules, template.columns) if template else []
-    found = []
-    for table in tables:
-        rows, traces = table_rows(table, traces) if traces else ([], [])
-        found.append(rows)
-    rest = reading_order(join(traces, rules))
-    top = min((table.top for table in tables), default=height)
-    lines = [trace.as_line(width, height) for trace in rest if trace.ys.mean() < top]
-    placed = []
-    for number, (table, rows) in enumerate(zip(tables, found, strict=True)):
-        slope = skew_of([cell for row in rows for cell in row if cell])
-        for row in rows:
-            placed.append(Row(_cells(row, table, slope, lines, width, height), number))
-    lines += [trace.as_line(width, height) for trace in rest if trace.ys.mean() >= top]
+    found = _Found(width, height, traces)
+    if template and template.columns:
+        printed = len(template.columns) >= GRID_COLUMNS
+        if template.lines or printed:
+            _add_grids(found, view, template)
+        if not (found.rows or template.lines or (printed and len(rules) >= GRID_COLUMNS)):
+            _add_tables(found, rules, template)
+        if any(column.tick for column in template.columns):
+            page = put_right(scan, view.turns, view.negative)
+            found.rows = [_with_ticks(row, page, template) for row in found.rows]
+    rest = reading_order(join(found.outside, rules))
+    above = [trace.as_line(width, height) for trace in rest if trace.ys.mean() < found.top]
+    below = [trace.as_line(width, height) for trace in rest if trace.ys.mean() >= found.top]
     return Layout(
-        width, height, view.turns, view.negative, tuple(lines), tuple(rules), tuple(placed)
+        width,
+        height,
+        view.turns,
+        view.negative,
+        (*above, *found.lines, *below),
+        tuple(rules),
+        tuple(_renumbered(row, len(above)) for row in found.rows),
+        found.body,
     )
 
 
-def _cells(
-    row: TableRow, table: Table, slope: float, lines: list[Line], width: int, height: int
-) -> tuple[Cell, ...]:
-    """Adds each cell's line to `lines`."""
+def _add_grids(found: _Found, view: View, template: RecordTemplate) -> None:
+    size = usual_size(found.outside)
+    for number, grid in enumerate(fit_grids(view, template, size)):
+        traces = [
+            column_traces(view, grid.cells, n, size) if column.fields and not column.tick else None
+            for n, column in enumerate(template.columns)
+        ]
+        for n, (row, struck) in enumerate(
+            zip(grid.cells, struck_rows(view, grid.cells), strict=True)
+        ):
+            cells = tuple(
+                Cell(
+                    cell_box(row, at, found.width, found.height),
+                    found.add(column[n]) if column else None,
+                )
+                for at, column in enumerate(traces)
+            )
+            found.rows.append(Row(cells, number, True, struck))
+        corners = grid.cells[[0, 0, -1, -1], [0, 0, 1, 1], [0, -1, -1, 0]]
+        found.outside = [trace for trace in found.outside if not _within(trace, corners)]
+        found.top = min(found.top, float(corners[:2, 1].mean()))
+        if template.lines and not found.body:
+            found.body = tuple((round(x, 1), round(y, 1)) for x, y in corners.tolist())
+
+
+def _within(trace: Trace, corners: Floats) -> bool:
+    middle = np.array([trace.xs.mean(), trace.ys.mean() - 0.15 * trace.size])
+    sides, towards = np.roll(corners, -1, 0) - corners, middle - corners
+    return bool((sides[:, 0] * towards[:, 1] >= sides[:, 1] * towards[:, 0]).all())
+
+
+def _add_tables(found: _Found, rules: list[Rule], template: RecordTemplate) -> None:
+    for number, table in enumerate(fit_tables(found.outside, rules, template.columns)):
+        rows, found.outside = table_rows(table, found.outside) if found.outside else ([], [])
+        slope = skew_of([cell for row in rows for cell in row if cell])
+        found.rows += [Row(_cells(row, table, slope, found), number) for row in rows]
+        found.top = min(found.top, table.top)
+
+
+def _cells(row: TableRow, table: Table, slope: float, found: _Found) -> tuple[Cell, ...]:
     whole = Trace.joined([cell for cell in row if cell])
     cells = []
     for column, trace in enumerate(row):
-        left, right = (
-            edge.x_at(float(whole.ys.mean())) for edge in table.edges[column : column + 2]
-        )
-        xs = np.clip([left, right], 0, width - 1)
-        box = Trace(xs, whole.level(slope) + slope * xs, whole.size).as_line(width, height).box
-        if trace:
-            lines.append(trace.as_line(width, height))
-            box = lines[-1].box
-        cells.append(
-            Cell(Box.between(xs[0], box.y, xs[1], box.bottom), len(lines) - 1 if trace else None)
-        )
+        edges = [edge.x_at(float(whole.ys.mean())) for edge in table.edges[column : column + 2]]
+        xs = np.clip(edges, 0, found.width - 1)
+        level = trace or Trace(xs, whole.level(slope) + slope * xs, whole.size)
+        box = level.as_line(found.width, found.height).box
+        line = found.add(trace) if trace else None
+        cells.append(Cell(Box.between(xs[0], box.y, xs[1], box.bottom), line))
     return tuple(cells)
+
+
+def _with_ticks(row: Row, page: Grey, template: RecordTemplate) -> Row:
+    cells = (
+        replace(cell, marked=marked(page, cell.box)) if column.tick else cell
+        for cell, column in zip(row.cells, template.columns, strict=True)
+    )
+    return replace(row, cells=tuple(cells))
+
+
+def _renumbered(row: Row, before: int) -> Row:
+    cells = (
+        cell if cell.line is None else replace(cell, line=cell.line + before) for cell in row.cells
+    )
+    return replace(row, cells=tuple(cells))

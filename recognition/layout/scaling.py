@@ -1,6 +1,6 @@
 """Show the page to the network the right way up, and at the scale that suits its writing."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import cv2
 import numpy as np
@@ -22,9 +22,12 @@ class View:
     step: float  # page pixels for each of theirs
     turns: int
     negative: bool
+    _chances: dict[int, Floats] = field(default_factory=dict)
 
     def chances(self, channel: int) -> Floats:
-        return 1 / (1 + np.exp(-np.clip(self.found[channel], -12, 12)))
+        if channel not in self._chances:
+            self._chances[channel] = 1 / (1 + np.exp(-np.clip(self.found[channel], -12, 12)))
+        return self._chances[channel]
 
     def to_page(self, places: Floats) -> Floats:
         return (places + 0.5) * self.step

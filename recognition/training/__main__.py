@@ -7,9 +7,8 @@ import click
 
 from recognition.model import SHIPPED
 from recognition.template_files import load_template
-from recognition.training import recipe
+from recognition.training import downloads, recipe
 from recognition.training.corpus import Corpus
-from recognition.training.downloads import download_fonts, download_set
 from recognition.training.sources import listed_sources
 from recognition.training.synthetic.register import write_sample_register
 from recognition.training.trials import TRIALS, run_trial
@@ -32,11 +31,12 @@ def main(context: click.Context, work: Path) -> None:
 @click.pass_obj
 def download(work: Path, clones: str | None) -> None:
     """Download the public sets and the fonts."""
+    clones = clones or str(work / "clones" / "{name}")
     for source in listed_sources():
-        owner, name = source.repository.split("/")
-        clone = Path(clones.format(owner=owner, name=name)) if clones else work / "clones" / name
-        download_set(source, clone, work / "sets")
-    download_fonts(work / "fonts")
+        downloads.download_set(source, clones, work / "sets")
+    downloads.download_birth_names(clones, work / "births")
+    downloads.download_sheets(clones, work / "sheets")
+    downloads.download_fonts(work / "fonts")
 
 
 @main.command()
@@ -45,6 +45,15 @@ def download(work: Path, clones: str | None) -> None:
 def pack(work: Path, dictionaries: Path) -> None:
     """Cut the sets into lines, draw the synthetic ones, and pack both in shards."""
     recipe.pack(work, dictionaries)
+
+
+@main.command()
+@click.argument("folders", nargs=-1, type=FOLDER)
+@click.pass_obj
+def census(work: Path, folders: tuple[Path, ...]) -> None:
+    """Cut the labelled census sheets into cells. FOLDERS hold their images."""
+    for name, count in recipe.pack_census(work, [work / "sheets", *folders]).items():
+        click.echo(f"{name}: {count or 'its image or its table was not found, so no'} cells")
 
 
 @main.command()

@@ -27,12 +27,13 @@ NAME = re.compile(r"[^\W\d_]{3,}")
 
 @dataclass(frozen=True)
 class Corpus:
-    """Everything is keyed by language."""
+    """All but the last are keyed by language."""
 
     surnames: dict[str, dict[str, int]]
     given_names: dict[str, dict[str, int]]
     lines: dict[str, list[str]]
     words: dict[str, list[str]]
+    sexes: dict[str, dict[str, int]]  # English given names, under `F` and `M`
 
     def save(self, path: Path) -> None:
         path.write_text(json.dumps(vars(self)))
@@ -42,7 +43,7 @@ class Corpus:
         return cls(**json.loads(path.read_text()))
 
 
-def gather(sets: Path, dictionaries: Path) -> Corpus:
+def gather(sets: Path, births: Path, dictionaries: Path) -> Corpus:
     surnames: dict[str, Counter[str]] = {language: Counter() for language in FAKER_LOCALES}
     given: dict[str, Counter[str]] = {language: Counter() for language in FAKER_LOCALES}
     lines: dict[str, list[str]] = {}
@@ -62,13 +63,21 @@ def gather(sets: Path, dictionaries: Path) -> Corpus:
             given[language].update(_names(" ".join(people.first_names)))
     surnames["en"].update(dict(_us_census_names("last")))
     for sex in ("male", "female"):
-        given["en"].update(dict(_us_census_names(f"first:{sex}")))
+        given["en"].update({name: n // 80 + 1 for name, n in _us_census_names(f"first:{sex}")})
+    sexes = _count_births(births)
+    given["en"].update(sexes["F"] + sexes["M"])
     words = {
         language: list(filter(can_write, (dictionaries / name).read_text("utf-8").split()))
         for language, name in WORD_LISTS.items()
     }
     words["la"] = list(importlib.import_module("faker.providers.lorem.la").Provider.word_list)
-    return Corpus(dict(surnames), dict(given), lines, words)
+    return Corpus(
+        dict(surnames),
+        dict(given),
+        lines,
+        words,
+        {sex: dict(names) for sex, names in sexes.items()},
+    )
 
 
 def _texts(transcript: Path) -> tuple[str, ...]:
@@ -96,8 +105,20 @@ def _count_table_cells(cells: list[str], surnames: Counter[str], given: Counter[
     surnames.update(names[0] for names in worded if len(names) == 1 and given[names[0]] < 2)
 
 
+def _count_births(folder: Path) -> dict[str, Counter[str]]:
+    """Each year counts as 100,000 births of each sex."""
+    sexes: dict[str, Counter[str]] = {"F": Counter(), "M": Counter()}
+    for year in folder.rglob("yob*.txt"):
+        rows = re.findall(r"(\w+),([FM]),(\d+)", year.read_text())
+        for sex, names in sexes.items():
+            counts = {name: int(count) for name, own, count in rows if own == sex}
+            whole = sum(counts.values())
+            names.update({name: 1 + 100_000 * count // whole for name, count in counts.items()})
+    return sexes
+
+
 def _us_census_names(kind: str) -> Iterator[tuple[str, int]]:
-    """Counts per 100,000 people, at least 1."""
+    """Counts per million people. The list rounds the rare half to nothing."""
     for row in Path(us_census.FILES[kind]).read_text().splitlines():
         name, percent = row.split()[:2]
-        yield name.capitalize(), max(1, round(float(percent) * 1000))
+        yield name.capitalize(), max(2, round(float(percent) * 10_000))

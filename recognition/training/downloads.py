@@ -6,22 +6,55 @@ import shutil
 import subprocess
 import tarfile
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
+from recognition.training.census import labelled_sheets
 from recognition.training.sources import IMAGE_SUFFIXES, Source
 
+# A copy of the US Social Security Administration's counts of given names by year of birth.
+BIRTH_NAMES = Source("theweswing/babynamegenerator", "023540567ef755b911fe05ca296091cff3064d47")
+BIRTH_YEARS = (1881, 1885, 1890, 1900, 1910, 1920, 1930)
 
-def download_set(source: Source, clone: Path, sets: Path) -> None:
-    """Write out the set's images and transcripts. `clone` is made first if it is not there."""
+
+def download_set(source: Source, clones: str, sets: Path) -> None:
+    """The set's images and transcripts."""
+    suffixes = {".xml", *IMAGE_SUFFIXES}
+    _write_out(source, clones, sets / source.name, lambda path: path.suffix.lower() in suffixes)
+
+
+def download_birth_names(clones: str, folder: Path) -> None:
+    wanted = {f"yob{year}.txt" for year in BIRTH_YEARS}
+    _write_out(BIRTH_NAMES, clones, folder, lambda path: path.name in wanted)
+
+
+def download_sheets(clones: str, folder: Path) -> None:
+    """The images of those labelled census sheets that name a public copy."""
+    for sheet in labelled_sheets().values():
+        if sheet.source:
+            repository, commit, name = sheet.source.split(maxsplit=2)
+            git = _git(Source(repository), clones)
+            folder.mkdir(parents=True, exist_ok=True)
+            image = subprocess.check_output([*git, "cat-file", "blob", f"{commit}:{name}"])
+            (folder / sheet.image).write_bytes(image)
+
+
+def _git(source: Source, clones: str) -> list[str]:
+    """The command for the source's clone, which is made first if it is not there."""
+    clone = Path(clones.format(owner=source.repository.split("/")[0], name=source.name))
     if not clone.exists():
         address = f"https://github.com/{source.repository}"
         subprocess.run(["git", "clone", "--quiet", "--bare", address, clone], check=True)
-    git = ["git", "-C", str(clone)]
+    return ["git", "-C", str(clone)]
+
+
+def _write_out(source: Source, clones: str, folder: Path, wanted: Callable[[Path], bool]) -> None:
+    git = _git(source, clones)
     listing = subprocess.check_output([*git, "ls-tree", "-rz", source.commit], text=True)
     for entry in filter(None, listing.split("\0")):
         described, name = entry.split("\t")
-        path = sets / source.name / name
-        if path.suffix.lower() in {".xml", *IMAGE_SUFFIXES} and not path.exists():
+        path = folder / name
+        if wanted(path) and not path.exists():
             blob = subprocess.run(
                 [*git, "cat-file", "blob", described.split()[2]],
                 capture_output=True,

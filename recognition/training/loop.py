@@ -15,6 +15,8 @@ from recognition.training.optimiser import Optimiser, pace_at
 
 Batch = TypeVar("Batch")
 CHECKPOINT_SECONDS = 180
+# Lines are batched by width, so batches differ. From here on all share the statistics of reading.
+SETTLED = 0.75
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,12 @@ class Job(Generic[Batch]):
 
 def on_device(network: nn.Module) -> nn.Module:
     return network.to(choose_device(), memory_format=torch.channels_last)  # type: ignore[call-overload,no-any-return]
+
+
+def hold_statistics(network: nn.Module) -> None:
+    for layer in network.modules():
+        if isinstance(layer, nn.BatchNorm2d):
+            layer.eval()
 
 
 def learn(
@@ -57,6 +65,8 @@ def run(job: Job[Batch], folder: Path, minutes: float) -> dict[str, float]:
     batches = iter(job.batches(steps))
     while spent < minutes * 60:
         network.train()
+        if spent > SETTLED * minutes * 60:
+            hold_statistics(network)
         losses, stop = [], min(spent + CHECKPOINT_SECONDS, minutes * 60)
         while spent < stop:
             started = time.monotonic()

@@ -1,6 +1,7 @@
 """Training the line reader from shards."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -18,8 +19,10 @@ from recognition.training.shards import Sample, read_shards
 from recognition.training.sources import listed_sources
 
 RATE = 3e-3
-SYNTHETIC_SHARE = 0.42
+SYNTHETIC_SHARE = 0.38
 LISTLIKE_EXTRA = 0.3  # against the real lines
+CENSUS_EXTRA = 0.55
+CELLS_EXTRA = 0.75  # against the other synthetic lines
 VALIDATION_LINES = 120  # from each set
 
 
@@ -36,6 +39,8 @@ def reader_job(network: nn.Module, packed: Path, synthetic: float, rate: float) 
     listlike = [sample for samples in real.values() for sample in samples if _listlike(sample.text)]
     pools.append(Pool(listlike, (1 - synthetic) * LISTLIKE_EXTRA))
     pools.append(Pool(read_shards(lines / "synthetic"), synthetic, clean=True))
+    pools.append(Pool(read_shards(lines / "cells"), CELLS_EXTRA * synthetic))
+    pools.append(Pool(_evened(_by_set(lines / "census")), CENSUS_EXTRA * (1 - synthetic)))
     unseen = {
         name: samples[:: len(samples) // VALIDATION_LINES + 1]
         for name, samples in _by_set(lines / "validation").items()
@@ -90,6 +95,15 @@ def _listlike(text: str) -> bool:
     """Rich in capitals and figures, which registers are full of and running text lacks."""
     found = len(re.findall(r"[A-ZÉ][a-zé]{2}", text)) + len(re.findall(r"\d", text)) / 2
     return len(text) > 3 and found > 0.085 * len(text) and not text.isupper()
+
+
+def _evened(sheets: dict[str, list[Sample]]) -> list[Sample]:
+    """A name teaches more than a sheet's fiftieth `Ohio`, so it is drawn more often."""
+    evened = []
+    for samples in sheets.values():
+        counts = Counter(sample.text for sample in samples)
+        evened += [s for s in samples for _ in range(max(1, round(4 / counts[s.text] ** 0.5)))]
+    return evened
 
 
 def _by_set(folder: Path) -> dict[str, list[Sample]]:

@@ -1,6 +1,7 @@
 """The steps from folders of PAGE and ALTO to the shipped weights, all inside one work folder."""
 
 import random
+from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
 from itertools import islice
 from pathlib import Path
@@ -15,12 +16,14 @@ from recognition.model import SHIPPED, seal
 from recognition.networks import load_network
 from recognition.training import page, reader
 from recognition.training.augment import plain
+from recognition.training.census import cut_cells, labelled_sheets
 from recognition.training.corpus import Corpus, gather
 from recognition.training.export import export
 from recognition.training.extract import extract
 from recognition.training.loop import run
 from recognition.training.shards import Sample, read_shards, write_shards
 from recognition.training.sources import sources_in
+from recognition.training.synthetic.cells import synthetic_cells
 from recognition.training.synthetic.lines import load_hands, synthetic_lines
 from recognition.training.synthetic.phrases import Phrases
 from recognition.training.word_lists import write_vocabulary
@@ -28,6 +31,7 @@ from recognition.vocabulary import Vocabulary
 
 SYNTHETIC_PARTS = 4
 LINES_A_PART = 30_000
+CELLS_A_PART = 12_000
 REPLAY_LINES = 3000
 RESUMED_PACE = 0.7  # of the learning rate, for a network that has learnt already
 
@@ -38,10 +42,26 @@ def pack(work: Path, dictionaries: Path) -> None:
     packed.mkdir(exist_ok=True)
     with ProcessPoolExecutor() as pool:
         tasks = [pool.submit(extract, s, work / "sets", packed) for s in sources_in(work / "sets")]
-        gather(work / "sets", dictionaries).save(packed / "corpus.json")
-        drawings = [pool.submit(_draw_lines, work, part) for part in range(SYNTHETIC_PARTS)]
+        gather(work / "sets", work / "births", dictionaries).save(packed / "corpus.json")
+        drawings = [
+            pool.submit(draw, work, part)
+            for draw in (_draw_lines, _draw_cells)
+            for part in range(SYNTHETIC_PARTS)
+        ]
         for task in [*tasks, *drawings]:
             task.result()  # type: ignore[attr-defined]
+
+
+def pack_census(work: Path, folders: Sequence[Path]) -> dict[str, int]:
+    """Cut the labelled sheets whose images lie in `folders`. Gives each one's count of cells."""
+    images = {path.name: path for folder in folders for path in folder.rglob("*")}
+    counts = {}
+    for name, sheet in labelled_sheets().items():
+        samples = cut_cells(sheet, images[sheet.image]) if sheet.image in images else []
+        split = "validation" if sheet.held_out else "census"
+        write_shards(samples, work / "packed" / "lines" / split, name)
+        counts[name] = len(samples)
+    return counts
 
 
 def train(work: Path, name: str, minutes: float, scratch: bool) -> dict[str, float]:
@@ -80,6 +100,12 @@ def _draw_lines(work: Path, part: int) -> None:
     phrases = Phrases(Corpus.load(work / "packed" / "corpus.json"), random.Random(part))
     lines = synthetic_lines(load_hands(work / "fonts"), phrases, LINES_A_PART)
     write_shards(lines, work / "packed" / "lines" / "synthetic", f"fonts{part}")
+
+
+def _draw_cells(work: Path, part: int) -> None:
+    phrases = Phrases(Corpus.load(work / "packed" / "corpus.json"), random.Random(-1 - part))
+    cells = synthetic_cells(load_hands(work / "fonts"), phrases, CELLS_A_PART)
+    write_shards(cells, work / "packed" / "lines" / "cells", f"fonts{part}")
 
 
 def _trained(work: Path, name: str) -> nn.Module | None:

@@ -11,7 +11,9 @@ from recognition.training.synthetic.phrases import LATIN_WORDS
 from recognition.vocabulary import LANGUAGES, Counts, Vocabulary
 
 WORDS_KEPT = 40_000
-NAMES_KEPT = 25_000
+NAMES_KEPT = {("en", "surname"): 95_000}
+USUALLY_KEPT = 25_000
+INITIALS = {"en": 0.4}  # against given names written out
 
 
 def write_vocabulary(corpus: Corpus, vocabulary: Vocabulary) -> None:
@@ -19,12 +21,27 @@ def write_vocabulary(corpus: Corpus, vocabulary: Vocabulary) -> None:
         names = {}
         for kind, lists in (("surname", corpus.surnames), ("given_names", corpus.given_names)):
             parts = [(counts, 1 if key == language else 0.03) for key, counts in lists.items()]
-            names[kind] = _mix(parts, NAMES_KEPT)
+            if kind == "given_names":
+                parts.append(
+                    (_initials(lists.get(language, lists["en"])), INITIALS.get(language, 0.01))
+                )
+            names[kind] = _mix(parts, NAMES_KEPT.get((language, kind), USUALLY_KEPT))
             vocabulary.save(f"{language}.{kind}", names[kind])
+        both = [(counts, 1.0) for counts in names.values()]
+        vocabulary.save(f"{language}.full_name", _mix(both, WORDS_KEPT))
         written = Counter(" ".join(corpus.lines.get(language, [])).split())
         parts_of_prose = [(_everyday(corpus, language), 1.0), (written, 0.5)]
         parts_of_prose += [(counts, 0.02) for counts in names.values()]
         vocabulary.save_words(language, _mix(parts_of_prose, WORDS_KEPT))
+    for sex, counts in corpus.sexes.items():
+        vocabulary.save(f"sex.{sex}", _mix([(counts, 1)], USUALLY_KEPT))
+
+
+def _initials(names: Mapping[str, float]) -> Mapping[str, float]:
+    initials: dict[str, float] = {}
+    for name, count in names.items():
+        initials[name[0]] = initials.get(name[0], 0) + count
+    return initials
 
 
 def _everyday(corpus: Corpus, language: str) -> Mapping[str, float]:

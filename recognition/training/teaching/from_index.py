@@ -1,100 +1,111 @@
-"""Labels from an index that has no boxes: its rows are matched to the rows read from the page."""
+"""Labels from an index that has no boxes: its rows are matched to the records read from the page."""
 
-import re
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Sequence
+from itertools import product
 
 import numpy as np
+from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
 from recognition.entities.date_grammar import spellings_of
 from recognition.entities.decoders import as_name
-from recognition.entities.spans import Span
-from recognition.entities.tables import body_rows
-from recognition.entities.values import is_ditto
+from recognition.entities.listed import listed
 from recognition.formats.index_csv import IndexRow
-from recognition.handwriting.alignment import align, log_fits, unspaced
-from recognition.handwriting.lattice import Lattice, to_symbols
-from recognition.record_templates import Field, RecordTemplate
-from recognition.results import PageResult, Record
+from recognition.handwriting.alignment import log_fits, unspaced
+from recognition.handwriting.lattice import to_symbols
+from recognition.record_templates import NAME_TYPES, Field, RecordTemplate
+from recognition.results import FieldReading, PageResult, Record
 from recognition.text import fold
-from recognition.training.teaching.examples import Label, matches
+from recognition.training.teaching.examples import Label
+from recognition.training.teaching.writings import Wording, Writing, labels_of, writings_of
 
 LEAST_LIKENESS = 0.5
+NAME_WEIGHT = 3  # in pairing: rows differ by their names, and share much else
+SLACK = 1e-2  # the chance that the reader is wrong where it is sure
+LEFT_OUT = 0.01  # the chance that a field which carries down is not written
 
 
 def index_labels(
     page: PageResult, index: Sequence[IndexRow], template: RecordTemplate
-) -> Iterator[Label]:
-    rows = body_rows(page.layout, page.reading, template)
-    for number, truth in _paired(page.records[: len(rows)], index):
-        for cell, column in zip(rows[number].cells, template.columns, strict=True):
-            known = all(name in truth.values and name not in truth.unsure for name in column.fields)
-            if cell.line is None or not known:
-                continue
-            lattice = Lattice.unpack(page.reading.lines[cell.line].lattice)
-            fields = [name for name in column.fields if not page.records[number].fields[name].ditto]
-            parts = [
-                _written(truth.values[name], template.field(name), lattice, template)
-                for name in fields
-            ]
-            text = _joined([part for part in parts if to_symbols(part)], lattice)
-            if matches(lattice.best_path(), text) and not is_ditto(lattice.best_path()):
-                yield Label(
-                    page.layout.lines[cell.line], Span(lattice, 0, len(lattice.folded)), text
-                )
+) -> list[Label]:
+    found = list(writings_of(page, template))
+    return labels_of(
+        [
+            _wording(writing, found[number][0], row, template)
+            for number, row in _paired([record for record, _ in found], index, template)
+            for writing in found[number][1]
+        ]
+    )
 
 
-def _paired(records: Sequence[Record], index: Sequence[IndexRow]) -> list[tuple[int, IndexRow]]:
+def is_known(row: IndexRow, name: str) -> bool:
+    """What the machine doubted, or nobody saw, must not come back to it as the truth."""
+    doubted = row.unsure | row.needs_review | row.machine_only
+    return name in row.values and name not in doubted and not set(row.values[name]) & set("?_[]")
+
+
+def _paired(
+    records: Sequence[Record], index: Sequence[IndexRow], template: RecordTemplate
+) -> list[tuple[int, IndexRow]]:
     """The most alike first, whatever their order: an index may be sorted otherwise, or partial."""
-    read = [
-        fold(" ".join(field.standard for field in record.fields.values())) for record in records
-    ]
-    listed = [fold(" ".join(row.values.values())) for row in index]
-    likeness = np.array([[Levenshtein.normalized_similarity(a, b) for b in listed] for a in read])
+    if not (records and index):
+        return []
+    heading = {spot.field for spot in template.spots} if template.columns else set()
+    likeness, weights = np.zeros((len(records), len(index))), np.zeros(len(index))
+    for field in (field for field in template.enabled_fields if field.id not in heading):
+        read = [fold(record.fields[field.id].standard) for record in records]
+        keyed = [fold(row.values[field.id]) for row in index]
+        weight = np.array(list(map(bool, keyed))) * (NAME_WEIGHT if field.type in NAME_TYPES else 1)
+        likeness += weight * process.cdist(read, keyed, scorer=Levenshtein.normalized_similarity)
+        weights += weight
+    likeness /= np.maximum(weights, 1)
     pairs = []
-    while likeness.size and likeness.max() > LEAST_LIKENESS:
+    while likeness.max() > LEAST_LIKENESS:
         record, row = np.unravel_index(likeness.argmax(), likeness.shape)
         likeness[record] = likeness[:, row] = 0
         pairs.append((int(record), index[row]))
     return sorted(pairs, key=lambda pair: pair[0])
 
 
-def _written(value: str, field: Field, lattice: Lattice, template: RecordTemplate) -> str:
-    """An index has standard dates, and often names in capitals; the page has what the clerk wrote."""
-    if field.type != "date":
-        return as_name(value.lower()) if value.isupper() or value.islower() else value
-    spellings = spellings_of(value, template.language, template.years)
-    if not spellings:
-        return ""
-    fits = log_fits(unspaced(lattice.folded, 1e-2), [to_symbols(text) for text in spellings])
-    best = list(spellings)[int((fits + np.log(list(spellings.values()))).argmax())]
-    initial = re.search(r"[^\W\d]", lattice.best_path())
-    return (
-        best
-        if initial is None or initial[0].isupper() or " X" in best
-        else _either_case(best, lattice)
+def _wording(writing: Writing, record: Record, row: IndexRow, template: RecordTemplate) -> Wording:
+    """The likeliest way in which the clerk wrote the row's values. The machine's fill its gaps."""
+    if not set(writing.fields) <= set(record.fields):
+        return Wording(writing, ())
+    known = [is_known(row, name) and bool(row.values[name]) for name in writing.fields]
+    options = [
+        _spellings(row.values[name], record.fields[name], template.field(name), template)
+        if trusted
+        else {record.fields[name].written: 1.0}
+        for name, trusted in zip(writing.fields, known, strict=True)
+    ]
+    ways = [way for way in product(*options) if to_symbols(" ".join(way))]
+    if not ways:
+        return Wording(writing, ())
+    fits = log_fits(
+        unspaced(writing.lattice.folded, SLACK), [to_symbols(" ".join(way)) for way in ways]
+    )
+    priors = [math.prod(own[text] for own, text in zip(options, way, strict=True)) for way in ways]
+    best = ways[int((fits + np.log(priors)).argmax())]
+    return Wording(
+        writing,
+        [[(word, trusted) for word in text.split()] for text, trusted in zip(best, known, strict=True)],
     )
 
 
-def _either_case(date: str, lattice: Lattice) -> str:
-    """A month keeps its capital unless the reader is sure that it has none."""
-    symbols = to_symbols(date)
-    letter = re.search(r"\b[a-z]", symbols)
-    if letter is None:
-        return date
-    frame = align(lattice.folded, symbols)[letter.start()]
-    seen = lattice.best_path(frame, frame + 1)
-    return date.lower() if seen == letter[0] else date
-
-
-def _joined(parts: list[str], lattice: Lattice) -> str:
-    """With whatever the clerk put between the fields, such as a dash."""
-    if len(parts) < 2:
-        return "".join(parts)
-    frames = align(lattice.folded, to_symbols(" ".join(parts)))
-    text = parts[0]
-    for part in parts[1:]:
-        space = len(to_symbols(text))
-        between = lattice.marks(frames[space - 1] + 1, frames[space + 1])
-        text += (" - " if "-" in between else ", " if "," in between else " ") + part
-    return text
+def _spellings(
+    value: str, reading: FieldReading, field: Field, template: RecordTemplate
+) -> dict[str, float]:
+    """An index has standard values, and often names in capitals; the page has what was written."""
+    if field.type in NAME_TYPES:
+        ways = {as_name(value.lower()) if value.isupper() or value.islower() else value: 1.0}
+    elif fold(value) == fold(reading.standard) and not reading.ditto:
+        ways = {reading.written: 1.0}
+    elif field.type == "date":
+        ways = spellings_of(value, template.language, template.years)
+    elif field.type == "place":
+        places = listed(template.language, "places")
+        ways = {text: 1.0 for text, place in places.items() if place.standard == value} | {value: 1}
+    else:
+        ways = {value: 1.0}
+    return ways | {"": LEFT_OUT} if field.carries_down else ways

@@ -1,0 +1,78 @@
+"""Which of a table's rows hold records."""
+
+from collections.abc import Sequence
+
+from rapidfuzz import fuzz
+
+from recognition.record_templates import NAME_TYPES, RecordTemplate
+from recognition.results import Layout, PageReading, Row
+from recognition.text import fold
+
+HEADING_ROWS = 5
+HEADING_LIKENESS = 68
+REMARK_LIKENESS = 62
+LEAST_WRITING = 3  # characters
+
+
+def body_rows(layout: Layout, reading: PageReading, template: RecordTemplate) -> list[Row]:
+    """The rows with something to read, below each table's printed heading."""
+    body = []
+    for table in sorted({row.table for row in layout.rows}):
+        rows = [row for row in layout.rows if row.table == table]
+        texts = [written_cells(row, reading, template) for row in rows]
+        searched = [] if template.lines else texts[:HEADING_ROWS]
+        headings = [n for n, cells in enumerate(searched) if _is_heading(cells, template)]
+        first = max(headings, default=-1) + 1
+        body += [
+            row
+            for row, cells in zip(rows[first:], texts[first:], strict=True)
+            if _has_writing(row, cells) and not _is_remark(cells, template)
+        ]
+    return body
+
+
+def written_cells(row: Row, reading: PageReading, template: RecordTemplate) -> list[str]:
+    """Each cell's folded text, less what the blank form prints."""
+    return [
+        ""
+        if cell.line is None or (column.fields and template.field(column.fields[0]).printed)
+        else fold(reading.lines[cell.line].text)
+        for cell, column in zip(row.cells, template.columns, strict=True)
+    ]
+
+
+def names_in(cells: Sequence[str], template: RecordTemplate) -> list[str]:
+    return [
+        text
+        for text, column in zip(cells, template.columns, strict=True)
+        if any(template.field(name).type in NAME_TYPES for name in column.fields)
+    ]
+
+
+def _has_writing(row: Row, cells: list[str]) -> bool:
+    """Every cell of a grid is read, and a speck in an empty one may read as a letter or two."""
+    if not row.ruled:
+        return len("".join(cells)) >= LEAST_WRITING
+    return max(map(len, cells)) >= LEAST_WRITING or 2 * sum(map(bool, cells)) > sum(
+        cell.line is not None for cell in row.cells
+    )
+
+
+def _is_heading(cells: list[str], template: RecordTemplate) -> bool:
+    """A heading may be printed on several lines, so a part of one counts. So do column numbers."""
+    if len(template.columns) > 3 and max(map(len, cells)) <= 2:
+        return any(text.isdecimal() for text in names_in(cells, template))
+    headings = [fold(column.heading) for column in template.columns]
+    return not any(character.isdigit() for character in "".join(cells)[-2:]) and any(
+        len(text) > 3
+        and (fuzz.ratio(text, heading) > HEADING_LIKENESS or f" {text} " in f" {heading} ")
+        for text, heading in zip(cells, headings, strict=True)
+    )
+
+
+def _is_remark(cells: list[str], template: RecordTemplate) -> bool:
+    text = "".join(cells).replace(" ", "")
+    return any(
+        fuzz.ratio(text[: len(remark)], remark) > REMARK_LIKENESS
+        for remark in (fold(remark).replace(" ", "") for remark in template.remarks)
+    )

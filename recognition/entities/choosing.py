@@ -1,0 +1,125 @@
+"""Read a field that has a menu: a choice, a place, an age, a number, or a word from a list.
+
+A page repeats itself, so a value is likelier for being read in the column's other rows.
+"""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from recognition.arrays import Floats
+from recognition.entities.chains import marginals, unit
+from recognition.entities.guesses import Guess
+from recognition.entities.menus import Menu
+from recognition.entities.spans import Span, read_phrase
+from recognition.handwriting.alignment import log_fits, unspaced
+from recognition.handwriting.lattice import BLANK, to_symbols
+from recognition.handwriting.lexicon import Lexicon
+from recognition.handwriting.search import spelt_out
+from recognition.record_templates import Field
+
+SLACK = 1e-2  # the chance that the reader is wrong where it is sure
+SOFTNESS = 0.8  # and it is surer than it should be everywhere
+EMPTY = 0.05
+UNLISTED = {"choice": 1e-4, "age": 1e-3, "number": 0.02, "place": 0.1, "text": 0.1}
+SPELLING_WEIGHT = 0.8
+CLOSE_FIT = -2.5  # nats below the free reading, within which nothing unlisted is looked for
+KEPT = 14
+FRESH = {"age": 300, "number": 1000}  # in rows: how much the menu counts against the page
+USUALLY_FRESH = 6
+SAME_AS_ABOVE = {"place": 0.35}
+NEXT_NUMBER = 0.85
+Options = dict[str, tuple[float, float]]  # for each spelling, its fit and its prior
+
+
+@dataclass(frozen=True)
+class MenuDecoder:
+    field: Field
+    menu: Menu
+    lexicon: Lexicon  # for what is not on the menu
+    standardise: Callable[[str], str]
+
+    def score(self, span: Span) -> float:
+        return math.log(sum(fit * prior for fit, prior in self._options(span).values())) + 5
+
+    def read(self, column: Sequence[Span]) -> list[Guess]:
+        if not column:
+            return []
+        rows = [self._options(span) for span in column]
+        priors = self._page_priors(rows)
+        evidence = [
+            unit(np.array([fit for fit, _ in row.values()]) * prior)
+            for row, prior in zip(rows, priors, strict=True)
+        ]
+        links = [
+            self._links(list(above), list(row), prior)
+            for (above, row), prior in zip(pairwise(rows), priors[1:], strict=True)
+        ]
+        return [
+            Guess.best_of(
+                [
+                    Guess(written, self.standardise(written) or written, chance)
+                    for written, chance in zip(row, chances.tolist(), strict=True)
+                ]
+            )
+            for row, chances in zip(rows, marginals(evidence, links), strict=True)
+        ]
+
+    def _options(self, span: Span) -> Options:
+        probs = unspaced(span.folded, SLACK) ** SOFTNESS
+        probs /= probs.max(1, keepdims=True)
+        tried, fits = self.menu.fits(probs, to_symbols(span.text))
+        priors = self.menu.priors[tried]
+        options: Options = {"": (float(probs[:, BLANK].prod()) + 1e-200, EMPTY)}
+        kept = KEPT * (8 if self.field.sorted else 1)
+        for best in np.argsort(-fits * priors**0.6)[:kept].tolist():
+            option = (float(fits[best]), float(priors[best]))
+            written = self.menu.written[tried[best]]
+            options[written] = max(option, options.get(written, option), key=math.prod)
+        if max(fit for fit, _ in options.values()) < math.exp(CLOSE_FIT):
+            options = self._unlisted(span, probs) | options
+        return options
+
+    def _unlisted(self, span: Span, probs: Floats) -> Options:
+        if self.field.type in ("age", "number"):
+            written = " ".join(re.findall(r"\d[\d/-]*\d|\d", span.text))
+            spelling = -math.log(10) * len(written)
+        else:
+            best = read_phrase(span, self.lexicon)[0]
+            written = " ".join(spelt_out(span.lattice, best).split())
+            spelling = sum(self.lexicon.log_chance(word) for word in best.symbols.split())
+        if not written:
+            return {}
+        prior = UNLISTED[self.field.type] * math.exp(SPELLING_WEIGHT * spelling)
+        return {written: (math.exp(log_fits(probs, [to_symbols(written)])[0]), prior)}
+
+    def _page_priors(self, rows: list[Options]) -> list[Floats]:
+        fresh = FRESH.get(self.field.type, USUALLY_FRESH)
+        fits, listed = zip(*(np.array(list(row.values())).T for row in rows), strict=True)
+        priors = list(listed)
+        for _ in range(3):
+            chances = [unit(fit * prior) for fit, prior in zip(fits, priors, strict=True)]
+            counts: Counter[str] = Counter()
+            for row, own in zip(rows, chances, strict=True):
+                counts.update(dict(zip(row, own.tolist(), strict=True)))
+            others = [
+                np.maximum([counts[written] for written in row] - own, 0)
+                for row, own in zip(rows, chances, strict=True)
+            ]
+            # What only one other row claims may be the same misreading over again.
+            priors = [
+                (seen**2 / (seen + 1) + fresh * prior) / (len(rows) + fresh)
+                for seen, prior in zip(others, listed, strict=True)
+            ]
+        return priors
+
+    def _links(self, above: list[str], row: list[str], priors: Floats) -> Floats:
+        share = SAME_AS_ABOVE.get(self.field.type, 0)
+        if self.field.type == "number" and self.field.sorted:
+            share, above = NEXT_NUMBER, [str(int(n) + 1) if n.isdecimal() else "?" for n in above]
+        return np.asarray(1 - share + share * np.equal.outer(above, row) / (priors + 0.002))
