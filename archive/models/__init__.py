@@ -3,6 +3,7 @@
 from archive.models.accounts import Invitation, Membership, Role, User
 from archive.models.catalogue import Batch, Collection, Template, TemplateVersion
 from archive.models.jobs import Job, Stage
+from archive.models.name_lists import NameList
 from archive.models.pages import Line, Page, StageResult, Upload
 from archive.models.records import Field, Reading, Record
 from archive.models.review import Answer, Basis, Content, LineAnswer, RowChange, Task, Value
@@ -20,6 +21,7 @@ __all__ = [
     "Line",
     "LineAnswer",
     "Membership",
+    "NameList",
     "Page",
     "Reading",
     "Record",
