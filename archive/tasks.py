@@ -7,7 +7,6 @@ from celery.signals import worker_ready
 from django.utils import timezone
 
 from archive.celery import app
-from archive.intake.unpacking import unpack_upload
 from archive.jobs import broker, sweeper, trials
 from archive.jobs.running import repeat, run
 from archive.models import Job, Stage
@@ -24,7 +23,7 @@ def try_pages() -> None:
 
 @app.task(name=Stage.INTAKE.task_name)
 def intake(job_id: int) -> None:
-    _after_trials(job_id, Stage.INTAKE, unpack_upload)
+    _after_trials(job_id, Stage.INTAKE, stages.unpack)
 
 
 @app.task(name=Stage.LAYOUT.task_name)

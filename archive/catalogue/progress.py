@@ -48,7 +48,9 @@ def of_batches(batches: QuerySet[Batch], template: Template | None = None) -> Pr
     return Progress(
         **counts,
         records=records.count(),
-        checked=Value.objects.filter(field__record__in=records).exclude(answer=None).count(),
+        checked=Value.objects.filter(field__record__in=records).aggregate(
+            n=Count("answer", distinct=True)  # every row shares the heading's answers
+        )["n"],
         to_check=Task.objects.filter(field__record__in=records, state=Task.State.OPEN).count(),
     )
 

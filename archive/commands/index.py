@@ -19,19 +19,27 @@ if TYPE_CHECKING:
 @options.scans_argument
 @options.template_option()
 @options.model_option
+@options.lists_option()
 @options.output_option("The CSV file to write.", folder=False)
 def index(
-    scans: tuple[Path, ...], template: RecordTemplate, model: str | None, output: Path
+    scans: tuple[Path, ...],
+    template: RecordTemplate,
+    model: str | None,
+    lists: list[tuple[str, dict[str, float]]],
+    output: Path,
 ) -> None:
     """Read SCANS, which are files or folders, into a CSV index with one row for each record."""
     from archive.commands.scan_run import ScanRun
+    from recognition.entities.carrying import across_pages
     from recognition.formats.index_csv import index_columns
     from recognition.formats.spreadsheets import csv_lines
     from recognition.model import load_model
     from recognition.pipeline import process_scans
+    from recognition.vocabulary import joined
 
     run = ScanRun(scans, lambda _: output)
-    pages = run.good(process_scans(run.scans, load_model(model), template))
+    results = process_scans(run.scans, load_model(model).with_lists(joined(lists)), template)
+    pages = run.good(across_pages(results, run.bad, template))
     empty: list[str] = []
     with replacing(output) as file:
         file.writelines(csv_lines(index_columns(template), _rows(pages, empty)))

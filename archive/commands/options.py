@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from recognition.errors import InputError
+from recognition.formats.name_lists import KINDS, read_name_list
 from recognition.record_templates import RecordTemplate
 from recognition.template_files import load_template, preset_names
 
@@ -37,6 +38,17 @@ def template_option(required: bool = True, purpose: str = "") -> Decorator:
     )
 
 
+def lists_option() -> Decorator:
+    return click.option(
+        "--list",
+        "lists",
+        multiple=True,
+        metavar="KIND=FILE",
+        callback=_lists,
+        help=f"Names to expect, as text or CSV. KIND is one of {', '.join(KINDS)}. Repeatable.",
+    )
+
+
 def output_option(meaning: str, folder: bool) -> Decorator:
     kind = click.Path(file_okay=not folder, dir_okay=folder, writable=True, path_type=Path)
     return click.option("-o", "--output", required=True, type=kind, help=meaning)
@@ -47,3 +59,22 @@ def _template(_: click.Context, __: click.Parameter, name: str | None) -> Record
         return None if name is None else load_template(name)
     except InputError as error:
         raise click.BadParameter(str(error)) from error
+
+
+def _lists(
+    context: click.Context, option: click.Parameter, given: tuple[str, ...]
+) -> list[tuple[str, dict[str, float]]]:
+    lists = []
+    for kind, _, name in (each.partition("=") for each in given):
+        if kind not in KINDS or not name:
+            raise click.BadParameter(f"write KIND=FILE, where KIND is one of {', '.join(KINDS)}")
+        path = Path(name).expanduser()  # no shell does it after `=`
+        with click.File("rb").convert(path, option, context) as file:
+            try:
+                read = read_name_list(file, kind)
+            except InputError as error:
+                raise click.BadParameter(f"{name}: {error}") from error
+        summary = f"{len(read.counts)} name(s), {len(read.passed_over)} row(s) passed over"
+        click.echo(f"{name}: {summary}.", err=True)
+        lists.append((kind, read.counts))
+    return lists

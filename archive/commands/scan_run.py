@@ -20,13 +20,13 @@ class ScanRun:
         self, paths: Iterable[Path], output_for: Callable[[Scan], Path] | None = None
     ) -> None:
         """An earlier run's output may lie among the scans, and is no bad file."""
-        self.scans, bad = find_scans(paths)
+        self.scans, self.bad = find_scans(paths)
         self.done = self.failed = 0
         outputs = {output_for(scan).resolve() for scan in self.scans} if output_for else set()
         for scan in self.scans:
             if scan.path.resolve() in outputs:
                 raise InputError(f"{scan.path} is a scan, and the output would overwrite it")
-        for file in bad:
+        for file in self.bad:
             if file.path.resolve() not in outputs:
                 self.report(str(file.path), file.reason)
         if not self.scans:

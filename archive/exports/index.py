@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from archive.models import Batch, Template, Value
-from archive.review.answers import as_typed
+from archive.review.answers import as_typed, not_understood
 from archive.review.values import Row, rows_of
 from recognition.formats.index_csv import index_columns, index_row
 from recognition.formats.spreadsheets import csv_lines
@@ -46,7 +46,7 @@ def _batch_rows(batch: Batch, template: Template) -> Iterator[dict[str, object]]
 def _cells(page: str, number: int, row: Row, fields: Sequence[Field]) -> dict[str, object]:
     # A page that is still to be read with a changed template lacks the new fields.
     values = {field.id: row.values.get(field.id, Value()) for field in fields}
-    standard = {key: value.standard for key, value in values.items()}
+    standard = {field.id: _standard(values[field.id], field) for field in fields}
     cells = index_row(page, number, standard, (k for k, v in values.items() if v.needs_review))
     cells["machine_only"] = "|".join(key for key, value in values.items() if _unseen(value))
     cells["record_id"] = str(row.record.uuid)
@@ -56,6 +56,12 @@ def _cells(page: str, number: int, row: Row, fields: Sequence[Field]) -> dict[st
         cells[f"{key}_basis"] = value.basis
         cells[f"{key}_by"] = str(value.answer.author or "") if value.answer else ""
     return cells
+
+
+def _standard(value: Value, field: Field) -> str:
+    """What a person kept although its type cannot take it is not lost. A date has its own column."""
+    meant = value.ditto_of or value
+    return meant.written if not_understood(meant) and field.type != "date" else value.standard
 
 
 def _unseen(value: Value) -> bool:

@@ -5,25 +5,50 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('archive', '0002_page_templates_and_trials'),
+        ("archive", "0002_page_templates_and_trials"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='NameList',
+            name="NameList",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('kind', models.CharField(choices=[('surname', 'Surnames'), ('given_names', 'Given names'), ('place', 'Places')], max_length=20)),
-                ('file_name', models.CharField(max_length=255)),
-                ('counts', models.JSONField()),
-                ('created_at', models.DateTimeField(auto_now=True)),
-                ('collection', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='name_lists', to='archive.collection')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("surname", "Surnames"),
+                            ("given_names", "Given names"),
+                            ("place", "Places"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                ("file_name", models.CharField(max_length=255)),
+                ("counts", models.JSONField()),
+                ("created_at", models.DateTimeField(auto_now=True)),
+                (
+                    "collection",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="name_lists",
+                        to="archive.collection",
+                    ),
+                ),
             ],
             options={
-                'ordering': ['kind', 'file_name'],
-                'constraints': [models.UniqueConstraint(fields=('collection', 'kind', 'file_name'), name='listed_once')],
+                "ordering": ["kind", "file_name"],
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("collection", "kind", "file_name"), name="listed_once"
+                    )
+                ],
             },
         ),
     ]

@@ -3,19 +3,28 @@
 from django.utils.translation import gettext as _
 
 from archive.intake.pictures import write_pictures
-from archive.intake.unpacking import open_scan
+from archive.intake.unpacking import open_scan, unpack_upload
 from archive.jobs.claims import finishing
 from archive.models import Job, Page, Stage, Template
 from archive.processing import fitting
 from archive.processing.merging import has_peoples_work
 from archive.processing.storing import load_result, store_records, store_result
+from archive.review.dittos import part_around
 from recognition import images, pipeline
 from recognition.arrays import Grey
 from recognition.errors import InputError
-from recognition.model import load_model
+from recognition.model import Model, load_model
 from recognition.record_templates import RecordTemplate
 from recognition.results import Layout, PageReading, PageResult
 from recognition.template_changes import as_read
+from recognition.vocabulary import joined
+
+
+def unpack(job: Job) -> None:
+    try:
+        unpack_upload(job)
+    finally:
+        part_around(job.upload)
 
 
 def find_layout(job: Job) -> None:
@@ -41,7 +50,8 @@ def read_lines(job: Job) -> None:
 
 
 def extract_records(job: Job) -> None:
-    page, model = Page.objects.get(job=job), load_model()
+    page = Page.objects.get(job=job)
+    model = model_for(page)
     layout, reading = load_result(page, Layout), load_result(page, PageReading)
     template = page.expected_template
     assert template
@@ -54,12 +64,16 @@ def extract_records(job: Job) -> None:
         _try_the_others(job, page, template, result)
 
 
+def model_for(page: Page) -> Model:
+    return load_model().with_lists(joined(page.collection.name_lists.values_list("kind", "counts")))
+
+
 def grey_scan(page: Page) -> Grey:
     return images.to_grey(open_scan(page.upload, page.frame))
 
 
 def _try_the_others(job: Job, page: Page, first: Template, misfit: PageResult) -> None:
-    others, model, scan = fitting.alternatives(page, first), load_model(), grey_scan(page)
+    others, model, scan = fitting.alternatives(page, first), model_for(page), grey_scan(page)
     best = fitting.best_fit(
         others, lambda other: pipeline.process_page(scan, model, _definition(page, other))
     )

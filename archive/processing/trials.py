@@ -6,7 +6,7 @@ import msgspec
 
 from archive.models import Trial
 from archive.processing.fitting import fits
-from archive.processing.stages import grey_scan
+from archive.processing.stages import grey_scan, model_for
 from recognition import pipeline, results
 from recognition.layout.placing import placed_on
 from recognition.layout.proposal import propose
@@ -30,7 +30,7 @@ def _survey(trial: Trial) -> Any:
 def _preview(trial: Trial) -> Any:
     draft = msgspec.json.decode(trial.draft, type=RecordTemplate)
     page = pipeline.process_page(
-        grey_scan(trial.page), load_model(), trial.page.batch.in_its_years(draft)
+        grey_scan(trial.page), model_for(trial.page), trial.page.batch.in_its_years(draft)
     )
     return {
         "records": page.records,

@@ -3,13 +3,18 @@
 import unicodedata
 
 from django.db import transaction
+from django.utils.translation import gettext as _
 
 from archive.models import Answer, Basis, Content, Field, Line, LineAnswer, Task, User, Value
 from archive.review import queue
 from archive.review.values import let_stand
-from recognition.entities.values import is_ditto, standardise
-
-UNREADABLE = "?"
+from recognition.entities.values import (
+    UNREADABLE,
+    allowed_values,
+    is_ditto,
+    is_unreadable,
+    standardise,
+)
 
 
 def tidy(text: str) -> str:
@@ -20,16 +25,17 @@ def interpret(field: Field, text: str, author: User) -> Answer:
     """The answer that the text amounts to, not yet saved."""
     page = field.record.page
     answer = Answer(field=field, author=author, template_version=page.version)
-    text = tidy(text)
+    text, definition = tidy(text), field.definition
     if not text:
         answer.content = Content.BLANK
-    elif text == UNREADABLE:
+    elif is_unreadable(text):
         answer.content = Content.UNREADABLE
-    elif is_ditto(text):
+        answer.standard = standardise(text, definition, page.definition)
+    elif is_ditto(text) and text not in allowed_values(definition, page.definition):
         answer.content, answer.written = Content.DITTO, text
     else:
         answer.content, answer.written = Content.TEXT, text
-        answer.standard = standardise(text, field.definition, page.definition)
+        answer.standard = standardise(text, definition, page.definition)
     return answer
 
 
@@ -41,6 +47,20 @@ def as_typed(keyed: Answer | Value) -> str:
 
 def not_understood(keyed: Answer | Value) -> bool:
     return keyed.content == Content.TEXT and not keyed.standard
+
+
+def objection(answer: Answer) -> str:
+    """Why the answer should be looked at again before it is kept, if it should."""
+    field, template = answer.field.definition, answer.field.record.page.definition
+    if answer.content == Content.DITTO and template.kind == "form":
+        return _("A form has no row above: type what the mark stands for.")
+    if not not_understood(answer):
+        return ""
+    if values := allowed_values(field, template):
+        return _("That is not one of %s, nor the start of just one.") % ", ".join(values)
+    if field.type == "number":
+        return _("That is not understood as a number.")
+    return _("That is not understood as a date, or it could be two.")
 
 
 @transaction.atomic

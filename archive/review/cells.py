@@ -1,15 +1,20 @@
 """What the page editor shows of a field or a line."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
+from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from archive.models import Basis, Content, Line, Page, Record, Value
 from archive.review.answers import as_typed, not_understood, standing_answer
-from archive.review.values import rows_of
+from archive.review.values import Row, rows_of
+from recognition.entities.values import allowed_values
+from recognition.record_templates import Field, RecordTemplate
 from recognition.results import Box
 
 LOW, HIGH = 0.5, 0.9
+MOST_COLUMNS_BESIDE_THE_SCAN = 5
 
 
 @dataclass(frozen=True)
@@ -25,13 +30,43 @@ class Cell:
     note: str = ""  # the standard value, where that is not the text
     warning: bool = False
     alternatives: tuple[str, ...] = ()
+    choices: tuple[str, ...] = ()
 
 
-def grid(page: Page) -> list[tuple[Record, list[Cell]]]:
-    fields = page.definition.enabled_fields
+@dataclass(frozen=True)
+class Grid:
+    heading: list[Cell]  # shown once, though every row has it
+    columns: list[Field]
+    rows: list[tuple[Record, list[Cell]]]
+
+    @property
+    def wide(self) -> bool:
+        return len(self.columns) > MOST_COLUMNS_BESIDE_THE_SCAN
+
+
+def grid(page: Page) -> Grid:
+    template, rows = page.definition, rows_of(page)
+    columns = [f for f in template.enabled_fields if f.id not in template.heading_ids]
+    heading = [f for f in template.enabled_fields if f not in columns]
+    return Grid(
+        _cells(rows[0], heading, template) if rows else [],
+        columns,
+        [(row.record, _cells(row, columns, template)) for row in rows],
+    )
+
+
+def around(page: Page, record: Record, key: str) -> list[Cell]:
+    """A field's row, and its column, down which a change may have carried."""
+    template = page.definition
+    rows = rows_of(page, only=Q(field__record=record) | Q(field__key=key))
+    return [cell for row in rows for cell in _cells(row, template.enabled_fields, template)]
+
+
+def _cells(row: Row, fields: Iterable[Field], template: RecordTemplate) -> list[Cell]:
     return [
-        (row.record, [_field_cell(row.values[field.id], field.label) for field in fields])
-        for row in rows_of(page)
+        _field_cell(row.values[field.id], field.label, allowed_values(field, template))
+        for field in fields
+        if field.id in row.values
     ]
 
 
@@ -40,14 +75,14 @@ def transcription(page: Page) -> list[Cell]:
     return [_line_cell(line, _("Line %d") % number) for number, line in enumerate(lines, 1)]
 
 
-def _field_cell(value: Value, label: str) -> Cell:
+def _field_cell(value: Value, label: str, choices: tuple[str, ...]) -> Cell:
     if value.answer:
         tint, status = "checked", f"{value.get_basis_display()} · {value.answer.author or '–'}"
     else:
         tint, status = _tint(value.confidence), _sureness(value.confidence)
         if value.basis == Basis.ACCEPTED or not value.reading:
             status = value.get_basis_display()
-    note, warning = _note(value)
+    note, warning = _note(value, choices)
     alternatives = value.reading.alternatives if value.reading else ()
     return Cell(
         kind="field",
@@ -61,14 +96,15 @@ def _field_cell(value: Value, label: str) -> Cell:
         note=note,
         warning=warning,
         alternatives=tuple(alternatives),
+        choices=choices,
     )
 
 
-def _note(value: Value) -> tuple[str, bool]:
-    if value.content == Content.DITTO and not value.ditto_of:
+def _note(value: Value, choices: tuple[str, ...]) -> tuple[str, bool]:
+    if value.content == Content.DITTO and not value.ditto_of_id:
         return _("nothing above to repeat"), True
     if not_understood(value):
-        return _("not understood"), True
+        return _("not one of %s") % ", ".join(choices) if choices else _("not understood"), True
     if value.content == Content.UNREADABLE:
         return _("unreadable"), False
     return ("" if value.standard == as_typed(value) else value.standard), False

@@ -5,6 +5,9 @@ from dataclasses import dataclass
 from archive.models import Field, Page
 from recognition.results import Box
 
+WIDEST_ROW = 22  # in its own heights; more would make the writing too small to read
+BESIDE_A_SPOT = 5  # in the spot's heights, so that its printed label shows
+
 
 @dataclass(frozen=True)
 class Frame:
@@ -16,7 +19,7 @@ class Frame:
 
 
 def frame(field: Field) -> Frame:
-    page, row = field.record.page, Box.around([field.record.box, field.box])
+    page, row = field.record.page, _row(field)
     return Frame(
         picture=_with_margin(page, row, row.h * 2, max(row.h * 1.5, row.w / 5)),
         row=_with_margin(page, row, row.h * 2, row.h * 0.1),
@@ -24,6 +27,19 @@ def frame(field: Field) -> Frame:
         close_up=_with_margin(page, field.box, row.h * 0.6, row.h * 0.5),
         outline=_with_margin(page, field.box, row.h * 0.12, row.h * 0.08),
     )
+
+
+def _row(field: Field) -> Box:
+    """The field's row, or the nearest stretch of a long one, or a spot's own line."""
+    page, box = field.record.page, field.box
+    if any(spot.field == field.key for spot in page.definition.spots):
+        return _with_margin(page, box, box.h * BESIDE_A_SPOT, 0)
+    row = Box.around([field.record.box, box])
+    width = max(WIDEST_ROW * row.h, box.w)
+    if row.w <= width:
+        return row
+    left = min(max(box.x + (box.w - width) / 2, row.x), row.right - width)
+    return Box.between(left, row.y, left + width, row.bottom)
 
 
 def _with_margin(page: Page, box: Box, across: float, down: float) -> Box:

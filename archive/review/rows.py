@@ -50,24 +50,27 @@ def set_removed(record: Record, removed: bool, author: User) -> None:
 
 @transaction.atomic
 def rebox_row(record: Record, box: Box, author: User) -> None:
-    """The row's fields move and stretch with it."""
+    """The row's fields move and stretch with it, but for the page's heading."""
     record.page.lock()
     record.refresh_from_db(fields=["x", "y", "w", "h"])
     _note(record, RowChange.Kind.REBOXED, author)
-    for field in record.fields.all():
+    for field in record.fields.exclude(key__in=record.page.definition.heading_ids):
         _move(field, _stretched(field.box, record.box, box))
     _move(record, box)
 
 
 @transaction.atomic
 def rebox_field(field: Field, box: Box, author: User) -> None:
-    """The row grows to hold the field."""
+    """The row grows to hold the field. A heading's field moves in every row instead."""
     record = field.record
     record.page.lock()
     record.refresh_from_db(fields=["x", "y", "w", "h"])
     _note(record, RowChange.Kind.REBOXED, author, field)
-    _move(field, box)
-    _move(record, Box.around([record.box, box]))
+    if field.key in record.page.definition.heading_ids:
+        Field.objects.filter(record__page=record.page, key=field.key).update(**asdict(box))
+    else:
+        _move(field, box)
+        _move(record, Box.around([record.box, box]))
 
 
 def _move(region: Record | Field, box: Box) -> None:

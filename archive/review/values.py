@@ -3,7 +3,11 @@
 from dataclasses import dataclass
 from itertools import groupby
 
-from archive.models import Answer, Basis, Content, Page, Record, Value
+from django.db.models import Q
+
+from archive.models import Answer, Basis, Page, Record, Value
+from archive.review.dittos import carry_down
+from archive.review.headings import share_heading
 from archive.review.routing import route
 
 
@@ -13,10 +17,11 @@ class Row:
     values: dict[str, Value]  # by field id, switched on or not
 
 
-def rows_of(page: Page) -> list[Row]:
-    """The page's records in order, less the removed ones."""
+def rows_of(page: Page, only: Q | None = None) -> list[Row]:
+    """The page's records in order, less the removed ones, with all their values or `only` some."""
     values = (
         Value.objects.filter(field__record__page=page, field__record__removed=False)
+        .filter(only or Q())
         .select_related("field__record", "reading", "answer__author", "ditto_of")
         .order_by("field__record__position", "field__record_id")
     )
@@ -40,21 +45,6 @@ def let_stand(answer: Answer, basis: Basis) -> None:
 
 def refresh(page: Page) -> None:
     """Call this with the page locked, after any change to its values or rows."""
-    _carry_dittos_down(page)
+    share_heading(page)
+    carry_down(page)
     route(page)
-
-
-def _carry_dittos_down(page: Page) -> None:
-    sources: dict[str, Value] = {}
-    changed = []
-    for row in rows_of(page):
-        for key, value in row.values.items():
-            if value.content == Content.DITTO:
-                source = sources.get(key)
-                standard = source.standard if source else ""
-                if (value.ditto_of, value.standard) != (source, standard):
-                    value.ditto_of, value.standard = source, standard
-                    changed.append(value)
-            elif value.content != Content.BLANK and (value.answer or not row.record.unexplained):
-                sources[key] = value
-    Value.objects.bulk_update(changed, ["ditto_of", "standard"])

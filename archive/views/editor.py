@@ -48,7 +48,7 @@ def page_history(request: Request, page: Page) -> HttpResponse:
 @requires(Role.ARBITRATOR, Field)
 def edit_field(request: Request, field: Field) -> HttpResponse:
     answer = answers.edit_field(field, author=request.user, **cleaned(TextForm(request.POST)))
-    shown = [cell for _record, row in cells.grid(field.record.page) for cell in row]
+    shown = cells.around(field.record.page, field.record, field.key)
     return JsonResponse({"late": answer.late, "cells": [asdict(cell) for cell in shown]})
 
 
@@ -101,8 +101,7 @@ def _box(request: Request, page: Page) -> Box:
 
 
 def _grid(page: Page) -> dict[str, Any]:
-    fields = page.definition.enabled_fields
-    return {"page": page, "fields": fields, "grid": cells.grid(page), "max_text": MAX_TEXT}
+    return {"page": page, "grid": cells.grid(page), "max_text": MAX_TEXT}
 
 
 def _changed(record: Record) -> HttpResponse:

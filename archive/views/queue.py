@@ -12,6 +12,7 @@ from archive.review import answers, queue
 from archive.review.framing import frame
 from archive.views.access import Request, requires
 from archive.views.parsing import cleaned
+from recognition.entities.values import allowed_values
 
 
 @never_cache
@@ -34,8 +35,8 @@ def revisit(request: Request, task: Task) -> HttpResponse:
 def answer(request: Request, task: Task) -> HttpResponse:
     text = cleaned(TextForm(request.POST))["text"]
     draft = answers.interpret(task.field, text, request.user)
-    if answers.not_understood(draft) and request.POST.get("queried") != draft.written:
-        return _show(request, task.collection, task, text=text, queried=draft.written)
+    if (why := answers.objection(draft)) and request.POST.get("queried") != draft.written:
+        return _show(request, task.collection, task, text=text, queried=draft.written, why=why)
     return _next(request, task.collection, last=answers.answer_task(task, text, request.user))
 
 
@@ -73,6 +74,9 @@ def _show(request: Request, collection: Collection, task: Task | None, **more: A
     }
     if task:
         context["frame"] = frame(task.field)
+        context["choices"] = allowed_values(
+            task.field.definition, task.field.record.page.definition
+        )
     else:
         context["skipped"] = queue.skipped(collection, request.user).count()
         context["reading"] = progress.of_batches(collection.batches.all()).busy

@@ -29,6 +29,7 @@ EMPTY = 0.05
 UNLISTED = {"choice": 1e-4, "age": 1e-3, "number": 0.02, "place": 0.1, "text": 0.1}
 SPELLING_WEIGHT = 0.8
 CLOSE_FIT = -2.5  # nats below the free reading, within which nothing unlisted is looked for
+UPLOADED_PULL = 4.5  # nats
 KEPT = 14
 FRESH = {"age": 300, "number": 1000}  # in rows: how much the menu counts against the page
 USUALLY_FRESH = 6
@@ -82,8 +83,14 @@ class MenuDecoder:
             written = self.menu.written[tried[best]]
             options[written] = max(option, options.get(written, option), key=math.prod)
         if max(fit for fit, _ in options.values()) < math.exp(CLOSE_FIT):
-            options = self._unlisted(span, probs) | options
+            options = self._given_a_chance(self._unlisted(span, probs), options) | options
         return options
+
+    def _given_a_chance(self, unlisted: Options, listed: Options) -> Options:
+        """What is clearly written beats a name from an archivist's list, however common that is."""
+        best = max(listed, key=lambda written: math.prod(listed[written]))
+        least = listed[best][1] * math.exp(-UPLOADED_PULL) if best in self.menu.uploaded else 0
+        return {written: (fit, max(prior, least)) for written, (fit, prior) in unlisted.items()}
 
     def _unlisted(self, span: Span, probs: Floats) -> Options:
         if self.field.type in ("age", "number"):

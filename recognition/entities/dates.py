@@ -3,12 +3,22 @@
 import calendar
 import datetime
 import re
+from collections.abc import Iterator
+from itertools import groupby
 
 from recognition.entities.months import MONTH_NAMES, NUMBERED_MONTHS, REPUBLICAN_MONTHS, ROMAN
+from recognition.entities.numerals import JOINERS, WORDS, number_in_words, roman_number
 from recognition.text import unaccented
 
-LONGEST = 80
-FILLERS = {"le", "de", "del", "of", "the", "die", "anno", "l", "an", "jour", "en"}
+LONGEST = 200
+FILLERS = set(
+    """le la l d de du en an annee jour mois republique francaise ce
+    lundi mardi mercredi jeudi vendredi samedi dimanche
+    the this on of in day month year our lord a ad
+    monday tuesday wednesday thursday friday saturday sunday
+    el los del dia dias mes ano lunes martes miercoles jueves viernes sabado domingo
+    die mensis anno anni domini dni ,""".split()  # noqa: SIM905
+)
 MONTHS = {
     unaccented(name): number for names in MONTH_NAMES.values() for number, name in enumerate(names, 1)
 } | {"janv": 1, "jer": 1, "fer": 2, "jllet": 7, "jlt": 7, "jany": 1, "feby": 2, "augt": 8, "setiembre": 9,
@@ -31,13 +41,52 @@ def parse_date(written: str, language: str, years: tuple[int, int]) -> str:
     text = re.sub(r"[ t]00:00(:00)?$", "", text)  # a spreadsheet's midnight
     text = re.sub(r"\b([12]\d{3}) ?/ ?(\d{1,4})$", _dual_year, text)
     text = re.sub(r"(7|8|9|10|x)[ .^]*b(re|er|ris|r)?\b", r"\1bre", text)
-    text = re.sub(r"(?<=\d)(er|st|nd|rd|th|eme|e|o)\b", "", text)
-    parts = re.findall(r"(?:7|8|9|10|x)bre|[\dx]+(?![a-z\d])|\d+|[^\W\d]+", text)
+    text = re.sub(r"(?<=\d)(er|st|nd|rd|th|d|eme|e|o|a)\b", "", text)
+    parts = re.findall(r"(?:7|8|9|10|x)bre|[\dx]+(?![a-z\d])|\d+|[^\W\d]+|,", text)
+    readings = (_in_figures(each, language, years) for each in [parts, *_words_as_figures(parts)])
+    return next(filter(None, readings), "")
+
+
+def _in_figures(parts: list[str], language: str, years: tuple[int, int]) -> str:
     parts = [part for part in parts if part not in FILLERS]
-    if len(parts) == 3 and (month := _by_prefix(parts[1], REPUBLICAN, 4)):
-        year = ROMAN.index(parts[2]) + 1 if parts[2] in ROMAN else _number(parts[2])
-        return republican_date(year, month, _number(parts[0]))
+    if len(parts) == 3:
+        first, second, third = parts
+        for day, name, year in ((first, second, third), (second, third, first)):
+            if month := _by_prefix(name, REPUBLICAN, 4):
+                return republican_date(roman_number(year) or _number(year), month, _number(day))
     return _ordinary(parts, language, years)
+
+
+def _words_as_figures(parts: list[str]) -> Iterator[list[str]]:
+    """French `sept` is seven, or else September, so there may be several ways."""
+    septembers = [at for at, part in enumerate(parts) if part == "sept"]
+    for words in [parts, *([*parts[:at], "sep", *parts[at + 1 :]] for at in septembers)]:
+        runs = groupby(words, key=lambda word: word in WORDS or word in JOINERS)
+        figures = [
+            figure
+            for numeral, run in runs
+            for figure in (_figures(list(run)) if numeral else map(_from_roman, run))
+        ]
+        kept = [figure for figure in figures if figure not in FILLERS]
+        if len(kept) == 1 or any(_month(each) or _by_prefix(each, REPUBLICAN, 4) for each in kept):
+            yield kept
+
+
+def _figures(words: list[str]) -> list[str]:
+    """One number, or a day and then a year, as in `March third eighteen ninety`."""
+    if (whole := number_in_words(words)) and whole < 3000:
+        return [str(whole)]
+    cuts = {(number_in_words(words[:at]), number_in_words(words[at:])) for at in range(len(words))}
+    found = [
+        [str(day), str(year)] for day, year in cuts if day and year and day < 32 and year > 999
+    ]
+    return found[0] if len(found) == 1 else ["?"]
+
+
+def _from_roman(word: str) -> str:
+    """`xx` stays, since it may be two unread digits."""
+    number = roman_number(word) if set(word) != {"x"} else None
+    return str(number) if number and not 31 < number < 1400 else word
 
 
 def republican_date(year: int, month: int, day: int) -> str:
@@ -98,7 +147,7 @@ def _standard(year: str, *rest: str) -> str:
 def _dual_year(match: re.Match[str]) -> str:
     """1750/1 is 1751: the year as we count it, from 1 January."""
     later = str(int(match[1]) + 1)
-    return later if later.endswith(match[2]) else match[0]
+    return later if later.endswith(match[2]) and int(match[1]) <= LAST_JULIAN_YEAR else match[0]
 
 
 def _month(part: str) -> int | None:

@@ -23,8 +23,14 @@ SHORTLIST = 120
 
 
 class Menu:
-    def __init__(self, weights: Mapping[str, float], marks: tuple[str, ...] = ()) -> None:
+    def __init__(
+        self,
+        weights: Mapping[str, float],
+        marks: tuple[str, ...] = (),
+        uploaded: frozenset[str] = frozenset(),
+    ) -> None:
         """Of spellings that differ only in case or punctuation, the commonest stands for all."""
+        self.uploaded = uploaded  # from an archivist's list
         firsts: dict[str, str] = {}
         totals: dict[str, float] = {}
         for written in sorted(weights, key=lambda written: -weights[written]):
@@ -81,7 +87,8 @@ def _menu(field: _Asked, language: str, vocabulary: Vocabulary) -> Menu:
         whole = sum(part.values())
         for written, weight in part.items():
             weights[written] = weights.get(written, 0) + weight / whole
-    return Menu(weights, field.marks)
+    uploaded = frozenset(vocabulary.lists.get("place", ())) - set(listed(language, "places"))
+    return Menu(weights, field.marks, uploaded)
 
 
 def _ages() -> dict[str, float]:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from recognition.entities.values import UNREADABLE_DATE, is_unreadable
 from recognition.errors import InputError
 from recognition.formats.index_dates import day_comes_first, standard_date
 from recognition.formats.spreadsheets import read_table
@@ -46,7 +47,7 @@ def record_rows(page: str, records: Iterable[Record]) -> Iterator[dict[str, obje
         doubted = [
             name
             for name, reading in record.fields.items()
-            if record.unexplained or not reading.accepted
+            if record.unexplained or not reading.accepted or reading.ditto and not reading.standard
         ]
         yield index_row(page, number, values, doubted)
 
@@ -118,6 +119,9 @@ class _Reader:
         unsure = self._listed("unsure", cells) | absent
         needs_review = self._listed("needs_review", cells)
         values = {name: " ".join(cells.get(name, "").split()) for name in self.ids}
+        unsure |= {
+            n for n, text in values.items() if is_unreadable(text) or text == UNREADABLE_DATE
+        }
         for field in self.dates:
             written = values[field.id]
             try:
@@ -125,7 +129,7 @@ class _Reader:
             except InputError:
                 if field.id not in unsure | needs_review and re.search(r"\d", written):
                     raise
-                unsure |= {field.id}  # `?`, `illegible` and the like
+                unsure |= {field.id}  # `unknown` and the like
         return IndexRow(values, unsure, needs_review, self._listed("machine_only", cells), absent)
 
     def _listed(self, column: str, cells: dict[str, str]) -> frozenset[str]:

@@ -35,20 +35,25 @@ def read_table(
 ) -> Iterator[tuple[int, list[str]]]:
     """Line numbers and cells, from the header on, less empty rows. None without a header."""
     try:
-        with path.open(encoding="utf-8-sig", newline="") as file:
-            lines = file.readlines()
-    except UnicodeDecodeError as error:
-        raise InputError("it is not UTF-8 text: save it as `CSV UTF-8`") from error
+        lines = text_lines(path.read_bytes())
     except OSError as error:
         raise InputError(f"it cannot be opened: {error.strerror}") from error
     for above, line in enumerate(lines[:LINES_ABOVE_HEADER]):
         for separator in SEPARATORS:
             if is_header(line.split(separator)):
-                return _rows(lines[above:], separator, above)
+                return split_rows(lines[above:], separator, above)
     return iter(())
 
 
-def _rows(lines: list[str], separator: str, above: int) -> Iterator[tuple[int, list[str]]]:
+def text_lines(content: bytes) -> list[str]:
+    try:
+        return io.StringIO(content.decode("utf-8-sig"), newline="").readlines()
+    except UnicodeDecodeError as error:
+        raise InputError("it is not UTF-8 text: save it as `CSV UTF-8`") from error
+
+
+def split_rows(lines: list[str], separator: str, above: int = 0) -> Iterator[tuple[int, list[str]]]:
+    """Line numbers and cells, less empty rows. `above` lines came before these."""
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     number = above + 1
     try:

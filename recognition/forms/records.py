@@ -32,19 +32,16 @@ def form_records(
 def with_heading(
     rows: Sequence[Record], heading: Mapping[str, FieldReading], template: RecordTemplate
 ) -> tuple[Record, ...]:
-    """The first row holds the heading and the rest are dittos of it, so one answer mends all."""
-    spotted = {spot.field for spot in template.spots}
-    first = next((number for number, row in enumerate(rows) if not row.unexplained), len(rows))
+    """Every row repeats the heading's fields, with the same box."""
 
-    def reading(name: str, number: int, row: Record) -> FieldReading:
-        if name not in spotted:
+    def reading(name: str, row: Record) -> FieldReading:
+        if name not in template.heading_ids and name in row.fields:
             return row.fields[name]
-        read = heading.get(name, FieldReading("", "", 0, rows[0].box))
-        return replace(read, alternatives=(), ditto=True) if number > first else read
+        return heading.get(name, FieldReading("", "", 0, rows[0].box))
 
     return tuple(
-        replace(row, fields={f.id: reading(f.id, number, row) for f in template.enabled_fields})
-        for number, row in enumerate(rows)
+        replace(row, fields={f.id: reading(f.id, row) for f in template.enabled_fields})
+        for row in rows
     )
 
 

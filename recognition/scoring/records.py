@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from recognition.formats.index_csv import Index, IndexRow
-from recognition.record_templates import Field, RecordTemplate
+from recognition.record_templates import RecordTemplate
 from recognition.scoring.alignment import align
 from recognition.scoring.pages import character_errors
 from recognition.scoring.rates import Rate
-from recognition.scoring.values import EQUIVALENTS, count_words, weight, word_errors
+from recognition.scoring.values import EQUIVALENTS, ScoredField, count_words, word_errors
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ def score_index(index: Index, truth: Index, template: RecordTemplate) -> IndexSc
     """Only the truth's pages are scored, so a keyed sample can judge a whole register."""
     true_rows = [row for rows in truth.values() for row in rows]
     fields = [
-        field
+        ScoredField.of(field, template)
         for field in template.enabled_fields
         if not any(field.id in row.absent for row in true_rows)
     ]
@@ -60,8 +60,8 @@ def score_index(index: Index, truth: Index, template: RecordTemplate) -> IndexSc
 
 
 def _cells(
-    fields: Sequence[Field], row: IndexRow | None, truth: IndexRow | None
-) -> Iterator[tuple[Field, str, str]]:
+    fields: Sequence[ScoredField], row: IndexRow | None, truth: IndexRow | None
+) -> Iterator[tuple[ScoredField, str, str]]:
     """Each scored field with its value and its true value. A row that is not there is blank."""
     for field in fields:
         if truth and field.id in truth.unsure:
@@ -74,30 +74,30 @@ def _cells(
         yield field, value, true_value
 
 
-def _errors(field: Field, value: str, truth: str) -> int:
+def _errors(field: ScoredField, value: str, truth: str) -> int:
     if not (value and truth):
         return count_words(value or truth)
     return word_errors(value, truth, field)
 
 
-def _cost(fields: Sequence[Field], row: IndexRow | None, truth: IndexRow | None) -> int:
-    return sum(weight(cell[0]) * _errors(*cell) for cell in _cells(fields, row, truth))
+def _cost(fields: Sequence[ScoredField], row: IndexRow | None, truth: IndexRow | None) -> int:
+    return sum(cell[0].weight * _errors(*cell) for cell in _cells(fields, row, truth))
 
 
 def _score_cell(
-    field: Field, value: str, true_value: str, row: IndexRow | None, truth: IndexRow | None
+    field: ScoredField, value: str, true_value: str, row: IndexRow | None, truth: IndexRow | None
 ) -> FieldScore:
     errors = _errors(field, value, true_value)
     accepted = row is not None and field.id not in row.needs_review
     return FieldScore(
-        wwer=Rate(weight(field) * errors, weight(field) * count_words(true_value)),
+        wwer=Rate(field.weight * errors, field.weight * count_words(true_value)),
         right=Rate(int(row is not None and not errors), 1) if truth else Rate(),
         accepted=Rate(int(accepted), 1) if row else Rate(),
         wrong_among_accepted=Rate(int(errors > 0), 1) if accepted else Rate(),
     )
 
 
-def _mostly_wrong(fields: Sequence[Field], row: IndexRow, truth: IndexRow) -> bool:
+def _mostly_wrong(fields: Sequence[ScoredField], row: IndexRow, truth: IndexRow) -> bool:
     cells = list(_cells(fields, row, truth))
     wrong = character_errors(
         " ".join(value if _errors(field, value, true) else true for field, value, true in cells),

@@ -50,6 +50,10 @@ for (const button of form.querySelectorAll("[aria-keyshortcuts]")) {
   );
 }
 
+document.addEventListener("click", ({ target }) => {
+  if (target.matches("#choices button")) answer(target.value);
+});
+
 box.addEventListener("keydown", (event) => {
   const held = event.repeat || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey;
   if (box.value || held || event.isComposing || !event.key.startsWith("Arrow")) return;

@@ -10,10 +10,11 @@ from recognition.scoring.alignment import align
 from recognition.scoring.pages import character_errors, word_detection
 from recognition.scoring.rates import Rate
 from recognition.scoring.records import score_index
-from recognition.scoring.values import word_errors
+from recognition.scoring.values import ScoredField, word_errors
 from recognition.template_files import load_template
 
 TEMPLATE = load_template("fr-tables-decennales")
+CENSUS = load_template("us-census-1930")
 
 
 def row(surname, given_names, date, **marks):
@@ -69,7 +70,7 @@ def test_only_the_pages_of_the_truth_are_scored():
 def test_places_weigh_two_and_the_date_of_the_act_may_match():
     fields = (Field("date", "", "date"), Field("act_date", "", "date"), Field("place", "", "place"))
     columns = (Column(1, ("date", "act_date", "place")),)
-    template = RecordTemplate(1, "Acts", "table", "fr", fields, columns)
+    template = RecordTemplate(1, "Acts", "table", "fr", fields, columns=columns)
     read = IndexRow({"date": "1800-01-01", "act_date": "1800-01-02", "place": "Augon"})
     truth = IndexRow({"date": "1800-01-02", "act_date": "", "place": "Augan"}, absent={"act_date"})
     assert score_index({"p": [read]}, {"p": [truth]}, template).overall.wwer == Rate(2, 5)
@@ -86,11 +87,17 @@ def test_places_weigh_two_and_the_date_of_the_act_may_match():
         ("text", "M", "Female", 1),
         ("place", "St Paul, Minn., U.S.A.", "Saint Paul Minnesota USA", 0),
         ("place", "N. C.", "South Carolina", 1),
+        ("choice", "Wd", "Widowed", 0),
+        ("ticks", "married", "M", 0),
+        ("place", "Ia", "Iowa", 0),
+        ("place", "US", "United States of America", 0),
+        ("place", "W Va", "Virginia", 1),
+        ("age", "3/12", "3", 1),
         ("surname", "Minn", "Minnesota", 1),
     ],
 )
 def test_equivalent_spellings(kind, value, truth, errors):
-    assert word_errors(value, truth, Field("field", "", kind)) == errors
+    assert word_errors(value, truth, ScoredField.of(Field("field", "", kind), CENSUS)) == errors
 
 
 @settings(max_examples=60, derandomize=True, deadline=None, database=None)
@@ -109,3 +116,17 @@ def test_a_word_is_detected_once_and_from_half_overlap():
     truth = [Box(0, 0, 10, 10), Box(20, 0, 10, 10), Box(40, 0, 10, 10)]
     found = [Box(0, 0, 10, 10), Box(0, 0, 9, 10), Box(20, 0, 5, 10), Box(40, 0, 4, 10)]
     assert word_detection(found, truth) == Rate(4, 7)
+
+
+def test_a_headings_places_weigh_one_and_may_be_abbreviated():
+    def census_row(**values):
+        return {"p": [IndexRow({field.id: "" for field in CENSUS.fields} | values)]}
+
+    read = census_row(birthplace="Iowa", state="Iowa", county="Lake Co")
+    truth = census_row(birthplace="Ohio", state="Ohio", county="Lake County")
+    scores = score_index(read, truth, CENSUS).fields
+    assert [scores[name].wwer for name in ("birthplace", "state", "county")] == [
+        Rate(2, 2),
+        Rate(1, 1),
+        Rate(0, 2),
+    ]

@@ -149,4 +149,4 @@ def test_a_tables_heading_is_on_every_row_and_later_rows_link_to_the_first():
     template = changed(form, kind="table", fields=fields, columns=columns)
     rows = records_of(sheet("Franklin", 30).grey, template)
     assert [misread(row, {"county": "Franklin"}) for row in rows] == [{}] * 6
-    assert [row.fields["county"].ditto for row in rows] == [False] + [True] * 5
+    assert len({row.fields["county"] for row in rows}) == 1

@@ -12,9 +12,9 @@ from PIL import Image
 from archive.catalogue.collections import create_collection
 from archive.exports.index import index_csv
 from archive.intake.pictures import write_pictures
-from archive.intake.unpacking import unpack_upload
 from archive.jobs.running import run
 from archive.models import Batch, Collection, Field, Job, Membership, Page, Stage, User
+from archive.processing.stages import unpack
 from archive.processing.storing import store_records
 from recognition import results
 from recognition.results import Box, FieldReading
@@ -55,7 +55,7 @@ def image_bytes(shade=255, form="PNG", size=(60, 40), **options):
 
 def open_uploads():
     for job in Job.objects.filter(stage=Stage.INTAKE, state=Job.State.WAITING).order_by("pk"):
-        run(job.pk, Stage.INTAKE, unpack_upload)
+        run(job.pk, Stage.INTAKE, unpack)
 
 
 def read_page(batch, rows=ROWS, name="p1", confidences=None, accepted=()):

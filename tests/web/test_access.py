@@ -18,7 +18,7 @@ RULES = {
     Role.ARCHIVIST: "settings people invite new-template new-batch export revoke change-role"
     " template template-csv citation upload retry-all batch-csv retry dismiss"
     " design-collection design-batch designer survey preview save-design trial replace-template"
-    " template-file revise-template batch-template",
+    " template-file revise-template batch-template lists read-again remove-list",
 }
 LEAST_ROLE = {name: role for role, names in RULES.items() for name in names.split()}
 
@@ -42,6 +42,7 @@ def test_a_url_needs_its_role(name, page, collection, archivist, volunteer, sign
         "versions": page.version,
         "trials": page.trials.create(author=archivist),
         "batches": page.batch,
+        "lists": collection.name_lists.create(kind="place", file_name="a", counts={"Lyon": 1}),
         "jobs": page.job,
         "pages": page,
         "records": page.records.first(),

@@ -25,7 +25,7 @@ def test_a_correction_carries_down_the_dittos(page, archivist):
 def test_a_ditto_with_nothing_above_is_flagged(page, archivist):
     edit_field(field_at(page, 2, "surname"), '"', archivist, None)
     rows.set_removed(page.records.first(), True, archivist)
-    assert grid(page)[0][1][0].warning
+    assert grid(page).rows[0][1][0].warning
     assert column(page, "surname") == ["", "Berger"]
     assert "surname" in column(page, "needs_review")[0]
 

@@ -42,7 +42,7 @@ def test_the_volunteer_sees_the_row_and_not_the_machines_text(page, volunteer, s
     ("typed", "content", "standard"),
     [
         ("", "blank", ""),
-        ("?", "unreadable", ""),
+        ("?", "unreadable", "?"),
         (" Sm?th ", "text", "Sm?th"),
         ("Be\u0301al", "text", "Béal"),
     ],

@@ -1,11 +1,12 @@
 // The page editor: wires the scan, the cells and the keyboard together.
 
-import { around, boxOf } from "./boxes.js";
+import { around, boxOf, clamp } from "./boxes.js";
 import { enableRowTools } from "./rows.js";
 import { isChanged, revert, save } from "./saving.js";
 import { cells, current, point, redraw, select } from "./selection.js";
 import { Viewer } from "./viewer.js";
 
+const LEAST_ROW_HEIGHT = 32; // on the screen, in pixels
 const $ = (selector) => document.querySelector(selector);
 const viewer = new Viewer($("#scan"));
 const tabs = [...document.querySelectorAll("[role=tab]")];
@@ -16,24 +17,40 @@ function onCell(type, handler) {
   });
 }
 
+/** As much of the cell's row as leaves the writing large enough to read. */
+function surroundings(input) {
+  const box = boxOf(input);
+  const inRow = input.closest("tr[data-box]");
+  const row = inRow ? around([boxOf(inRow), box]) : { ...box, x: box.x - 5 * box.h, w: box.w + 10 * box.h };
+  const w = clamp((viewer.svg.clientWidth / LEAST_ROW_HEIGHT) * row.h, box.w, row.w);
+  return { ...row, w, x: clamp(box.x + (box.w - w) / 2, row.x, row.x + row.w - w) };
+}
+
+/** The cell in the same column, one row up or down. */
+function aboveOrBelow(input, step) {
+  const rows = [...new Set(cells().map((cell) => cell.closest("tr")))];
+  const inputs = (row) => [...(row?.querySelectorAll("input") ?? [])];
+  const next = inputs(rows[rows.indexOf(input.closest("tr")) + step]);
+  return next[inputs(input.closest("tr")).indexOf(input)] ?? next.at(-1);
+}
+
 onCell("focusin", (input) => {
   select(input);
-  viewer.reveal(boxOf(input.closest("tr[data-box]") ?? input));
+  viewer.reveal(boxOf(input), surroundings(input));
 });
 onCell("focusout", (input) => save(input.id, false));
 onCell("pointerover", (input) => point(input.id));
 onCell("pointerout", () => point(null));
 onCell("keydown", (input, event) => {
   if (event.isComposing) return;
-  const across = input.closest("tr").querySelectorAll("input").length;
-  const step = { Enter: 1, ArrowDown: across, ArrowUp: -across }[event.key];
+  const step = { Enter: 1, ArrowDown: 1, ArrowUp: -1 }[event.key];
   if (event.key === "Escape") revert(input);
   if (!step) return;
   event.preventDefault();
   if (event.key === "Enter" && event.repeat) return; // a held key must not confirm a whole page
   if (event.key === "Enter") save(input.id, true);
   const all = cells();
-  const next = all[all.indexOf(input) + step];
+  const next = event.key === "Enter" ? all[all.indexOf(input) + 1] : aboveOrBelow(input, step);
   next?.focus();
   next?.select();
 });

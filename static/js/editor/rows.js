@@ -4,11 +4,11 @@ import { post } from "../server.js";
 import { boxOf } from "./boxes.js";
 import { drawBox } from "./drawing.js";
 import { inTurn, isChanged } from "./saving.js";
-import { current, redraw } from "./selection.js";
+import { current, recordOf, redraw } from "./selection.js";
 
 const grid = document.querySelector("#grid");
 const undo = document.querySelector("#undo");
-const currentRow = () => current()?.closest("tr");
+const currentRow = () => recordOf(current());
 const onClick = (selector, handler) => document.querySelector(selector).addEventListener("click", handler);
 
 /** Resolves to whether it was done. */
@@ -41,7 +41,7 @@ export function enableRowTools(viewer) {
   const rebox = (element) => drawThen(element.dataset.rebox, boxOf(element), current().id);
 
   onClick("#add-row", ({ currentTarget }) => {
-    const row = currentRow() ?? grid.querySelector("tbody tr:last-child");
+    const row = currentRow() ?? grid.querySelector("[data-remove]:last-child");
     drawThen(currentTarget.dataset.url, below(row, viewer.page));
   });
   onClick("#rebox-row", () => rebox(currentRow()));

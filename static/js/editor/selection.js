@@ -9,47 +9,60 @@ let currentId = null;
 
 export const cells = () => [...document.querySelectorAll("[role=tabpanel]:not([hidden]) td input")];
 export const current = () => cells().find((input) => input.id === currentId);
+export const recordOf = (input) => input?.closest("[data-remove]");
 
 export function select(input) {
   currentId = input.id;
-  redraw();
+  markCurrent();
 }
 
 /** Boxes are updated in place, so that a click on one survives the save that it sets off. */
 export function redraw() {
+  const rects = new Set(
+    cells().map((input) => {
+      const rect = rectFor(`box-${input.id}`, input);
+      rect.dataset.cell = input.id;
+      const classes = `${input.parentElement.className} ${input.className}`;
+      if (rect.getAttribute("class") !== classes) rect.setAttribute("class", classes);
+      return rect;
+    }),
+  );
+  for (const rect of [...layer.children]) if (!rects.has(rect)) rect.remove();
+  markCurrent();
+}
+
+function markCurrent() {
   const chosen = current();
-  const row = chosen?.closest("tr[data-box]");
-  const rects = cells().map((input) => {
-    input.classList.toggle("current", input === chosen);
-    const rect = rectFor(`box-${input.id}`, input);
-    rect.dataset.cell = input.id;
-    rect.setAttribute("class", `${input.parentElement.className} ${input.className}`);
-    return rect;
-  });
-  if (row) {
-    rects.push(rectFor("box-row", row));
-    rects.at(-1).setAttribute("class", "row");
-  }
-  for (const rect of [...layer.children]) if (!rects.includes(rect)) rect.remove();
+  const row = recordOf(chosen);
+  mark("current", chosen?.id);
+  if (row) rectFor("box-row", row).setAttribute("class", "row");
+  else document.getElementById("box-row")?.remove();
   for (const button of document.querySelectorAll("[data-needs-row]")) button.disabled = !row;
+  document.querySelector("#rebox-field").disabled = !chosen?.dataset.rebox;
   if (chosen) describe(chosen);
 }
 
-export function point(id) {
-  for (const element of document.querySelectorAll(".pointed")) element.classList.remove("pointed");
-  for (const name of [id, `box-${id}`]) document.getElementById(name)?.classList.add("pointed");
+export const point = (id) => mark("pointed", id);
+
+/** Give a class to one cell and its box, and to no others. */
+function mark(name, id) {
+  for (const element of document.querySelectorAll(`main .${name}`)) element.classList.remove(name);
+  for (const each of [id, `box-${id}`]) document.getElementById(each)?.classList.add(name);
 }
 
 function rectFor(id, element) {
   const rect = document.getElementById(id) ?? layer.appendChild(document.createElementNS(layer.namespaceURI, "rect"));
+  if (rect.dataset.box === element.dataset.box) return rect; // a census page has hundreds
   rect.id = id;
+  rect.dataset.box = element.dataset.box;
   return place(rect, boxOf(element));
 }
 
 function describe(input) {
   status.textContent = input.parentElement.dataset.problem ?? input.dataset.status;
   const others = input.dataset.alternatives.split("|").filter((text) => text && text !== input.value);
+  const offered = input.dataset.choices?.split("|") ?? others.slice(0, 3);
   alternatives.replaceChildren(
-    ...others.slice(0, 3).map((text) => Object.assign(document.createElement("button"), { textContent: text })),
+    ...offered.map((text) => Object.assign(document.createElement("button"), { textContent: text })),
   );
 }

@@ -37,17 +37,17 @@ export class Viewer {
     this.#centreOn(box);
   }
 
-  /** Bring a box into view, at reading size if an overview was showing. */
-  reveal(box) {
+  /** Bring a box into view, with its surroundings at reading size if an overview was showing. */
+  reveal(box, surroundings = box) {
     const [w, h] = this.#size();
     const inView =
       Math.abs(box.x + box.w / 2 - this.x) <= (w - box.w) / 2 &&
       Math.abs(box.y + box.h / 2 - this.y) <= (h - box.h) / 2 - h * 0.12;
     if (this.scale <= this.#overviewScale) {
-      this.scale = clamp(Math.min(this.#scaleFor(box) * 0.9, 70 / box.h), this.scale, MOST_ZOOM);
+      this.scale = clamp(Math.min(this.#scaleFor(surroundings) * 0.9, 70 / surroundings.h), this.scale, MOST_ZOOM);
       this.#overviewScale = 0;
-      this.#centreOn(box);
-    } else if (!inView) this.#centreOn(box);
+      this.#centreOn(surroundings);
+    } else if (!inView) this.#centreOn(surroundings.w <= w ? surroundings : box);
   }
 
   zoom(factor, about = this) {
