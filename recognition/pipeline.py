@@ -26,7 +26,7 @@ MOST_PAGES_AT_ONCE = 8
 
 def find_layout(scan: Grey, model: Model, template: RecordTemplate | None = None) -> Layout:
     layout = lay_out(scan, model.page_network, template)
-    if not (template and template.spots and layout.lines):
+    if not (template and template.spots and (layout.rows or template.kind == "form")):
         return layout
     page = put_right(scan, layout.turns, layout.negative)
     return replace(layout, entries=find_entries(page, layout, template, model.engine))
@@ -37,12 +37,9 @@ def read_lines(scan: Grey, layout: Layout, model: Model) -> PageReading:
     lattices = model.engine.read(page, layout.lines)
     language = likeliest_language(lattices, model.vocabulary.common_words)
     lexicon = model.vocabulary.lexicon(language, "words")
-    lines = (
-        read_words(lattice, line, lexicon)
-        for lattice, line in zip(lattices, layout.lines, strict=True)
-    )
+    lines = read_words(lattices, layout.lines, lexicon)
     entries = read_entries(page, layout.entries, model.engine)
-    return PageReading(model.version, tuple(lines), entries)
+    return PageReading(model.version, lines, entries)
 
 
 def extract_records(

@@ -8,8 +8,9 @@ import numpy as np
 
 from recognition.arrays import Floats
 from recognition.entities.chains import marginals
-from recognition.entities.spans import FURTHER_SURNAME, Span
+from recognition.entities.spans import FURTHER_SURNAME
 from recognition.handwriting.alignment import log_fits, unspaced
+from recognition.handwriting.lattice import Span
 from recognition.handwriting.lexicon import Lexicon
 
 REACH = 3  # rows on each side whose names are tried
@@ -29,13 +30,13 @@ def in_order(spans: Sequence[Span], found: Sequence[list[str]], lexicon: Lexicon
     for _ in range(2):
         bests = [row[0][0] for row in ranked]
         names, evidence = [], []
-        for row, own in enumerate(found):
-            neighbours = bests[max(0, row - REACH) : row + REACH + 1]
-            tried = _tried(own, neighbours)
-            priors = [
-                lexicon.score_words(name) + FURTHER_SURNAME * name.count(" ") for name in tried
-            ]
-            scores = log_fits(probs[row], tried) + priors
+        near = [bests[max(0, row - REACH) : row + REACH + 1] for row in range(len(found))]
+        tries = list(map(_tried, found, near))
+        everyone = list({name for tried in tries for name in tried})
+        priors = dict(zip(everyone, lexicon.score_texts(everyone).tolist(), strict=True))
+        for row, (tried, neighbours) in enumerate(zip(tries, near, strict=True)):
+            scores = log_fits(probs[row], tried)
+            scores += [priors[name] + FURTHER_SURNAME * name.count(" ") for name in tried]
             keep = np.argsort(-scores - [_support(name, neighbours, lexicon) for name in tried])[
                 :KEPT
             ]

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from recognition.entities.guesses import Decoder
-from recognition.entities.spans import FIELD_LEFT_EMPTY, Span, split_cell
-from recognition.handwriting.lattice import BLANK, SPACE, Lattice
+from recognition.entities.spans import FIELD_LEFT_EMPTY, split_cells
+from recognition.handwriting.lattice import BLANK, SPACE, Lattice, Span
 from recognition.record_templates import Column
 from recognition.results import Box, Cell, Layout, Line, PageReading
 
@@ -40,9 +40,10 @@ def column_places(
     starts = {row: _start(*written[row], cells[row]) for row in written}
     margin = float(np.percentile([x for x in starts.values() if x is not None] or [0], 8))
     scorers = [decoders[name].score for name in column.fields]
-    for row, (line, lattice) in written.items():
-        indent = (starts[row] or margin) - min(margin, EVEN_INDENT)
-        spans, certainty = split_cell(lattice, scorers, _left_out(lattice, indent))
+    lattices = [lattice for _, lattice in written.values()]
+    indents = [(start or margin) - min(margin, EVEN_INDENT) for start in starts.values()]
+    splits = split_cells(lattices, scorers, list(map(_left_out, lattices, indents)))
+    for (row, (line, _)), (spans, certainty) in zip(written.items(), splits, strict=True):
         for name, span in zip(column.fields, spans, strict=True):
             box = _box_of(span, line) if span else cells[row].box
             places[name][row] = Place(box, span, certainty)

@@ -16,9 +16,9 @@ from recognition.arrays import Floats
 from recognition.entities.chains import marginals, unit
 from recognition.entities.guesses import Guess
 from recognition.entities.menus import Menu
-from recognition.entities.spans import Span, read_phrase
+from recognition.entities.spans import read_phrases
 from recognition.handwriting.alignment import log_fits, unspaced
-from recognition.handwriting.lattice import BLANK, to_symbols
+from recognition.handwriting.lattice import BLANK, Span, to_symbols
 from recognition.handwriting.lexicon import Lexicon
 from recognition.handwriting.search import spelt_out
 from recognition.record_templates import Field
@@ -45,13 +45,13 @@ class MenuDecoder:
     lexicon: Lexicon  # for what is not on the menu
     standardise: Callable[[str], str]
 
-    def score(self, span: Span) -> float:
-        return math.log(sum(fit * prior for fit, prior in self._options(span).values())) + 5
+    def score(self, spans: Sequence[Span]) -> list[float]:
+        return [math.log(sum(map(math.prod, row.values()))) + 5 for row in self._options(spans)]
 
     def read(self, column: Sequence[Span]) -> list[Guess]:
         if not column:
             return []
-        rows = [self._options(span) for span in column]
+        rows = self._options(column)
         priors = self._page_priors(rows)
         evidence = [
             unit(np.array([fit for fit, _ in row.values()]) * prior)
@@ -71,9 +71,26 @@ class MenuDecoder:
             for row, chances in zip(rows, marginals(evidence, links), strict=True)
         ]
 
-    def _options(self, span: Span) -> Options:
-        probs = unspaced(span.folded, SLACK) ** SOFTNESS
-        probs /= probs.max(1, keepdims=True)
+    def _options(self, spans: Sequence[Span]) -> list[Options]:
+        probs = [unspaced(span.folded, SLACK) ** SOFTNESS for span in spans]
+        probs = [each / each.max(1, keepdims=True) for each in probs]
+        rows = list(map(self._listed, spans, probs))
+        odd = [n for n, row in enumerate(rows) if max(row.values())[0] < math.exp(CLOSE_FIT)]
+        for n, (written, spelling) in zip(
+            odd, self._unlisted([spans[n] for n in odd]), strict=True
+        ):
+            if written and written not in rows[n]:
+                fit = math.exp(log_fits(probs[n], [to_symbols(written)])[0])
+                prior = UNLISTED[self.field.type] * math.exp(SPELLING_WEIGHT * max(spelling, -200))
+                rows[n][written] = (fit, max(prior, self._least_prior(rows[n])))
+        return rows
+
+    def _least_prior(self, listed: Options) -> float:
+        """What is clearly written beats a name from an archivist's list, however common that is."""
+        best = max(listed, key=lambda written: math.prod(listed[written]))
+        return listed[best][1] * math.exp(-UPLOADED_PULL) if best in self.menu.uploaded else 0
+
+    def _listed(self, span: Span, probs: Floats) -> Options:
         tried, fits = self.menu.fits(probs, to_symbols(span.text))
         priors = self.menu.priors[tried]
         options: Options = {"": (float(probs[:, BLANK].prod()) + 1e-200, EMPTY)}
@@ -82,28 +99,19 @@ class MenuDecoder:
             option = (float(fits[best]), float(priors[best]))
             written = self.menu.written[tried[best]]
             options[written] = max(option, options.get(written, option), key=math.prod)
-        if max(fit for fit, _ in options.values()) < math.exp(CLOSE_FIT):
-            options = self._given_a_chance(self._unlisted(span, probs), options) | options
         return options
 
-    def _given_a_chance(self, unlisted: Options, listed: Options) -> Options:
-        """What is clearly written beats a name from an archivist's list, however common that is."""
-        best = max(listed, key=lambda written: math.prod(listed[written]))
-        least = listed[best][1] * math.exp(-UPLOADED_PULL) if best in self.menu.uploaded else 0
-        return {written: (fit, max(prior, least)) for written, (fit, prior) in unlisted.items()}
-
-    def _unlisted(self, span: Span, probs: Floats) -> Options:
+    def _unlisted(self, spans: list[Span]) -> list[tuple[str, float]]:
+        """Each one's free reading, with the log probability of that spelling."""
         if self.field.type in ("age", "number"):
-            written = " ".join(re.findall(r"\d[\d/-]*\d|\d", span.text))
-            spelling = -math.log(10) * len(written)
-        else:
-            best = read_phrase(span, self.lexicon)[0]
-            written = " ".join(spelt_out(span.lattice, best).split())
-            spelling = sum(self.lexicon.log_chance(word) for word in best.symbols.split())
-        if not written:
-            return {}
-        prior = UNLISTED[self.field.type] * math.exp(SPELLING_WEIGHT * spelling)
-        return {written: (math.exp(log_fits(probs, [to_symbols(written)])[0]), prior)}
+            texts = [" ".join(re.findall(r"\d[\d/-]*\d|\d", span.text)) for span in spans]
+            return [(text, -math.log(10) * len(text)) for text in texts]
+        bests = [found[0] for found in read_phrases(spans, self.lexicon)]
+        chances = self.lexicon.log_chances([best.symbols for best in bests])
+        return [
+            (" ".join(spelt_out(span.lattice, best).split()), chance)
+            for span, best, chance in zip(spans, bests, chances.tolist(), strict=True)
+        ]
 
     def _page_priors(self, rows: list[Options]) -> list[Floats]:
         fresh = FRESH.get(self.field.type, USUALLY_FRESH)

@@ -1,5 +1,6 @@
 """How each type of field is read."""
 
+import dataclasses
 import math
 import re
 from collections.abc import Sequence
@@ -21,9 +22,10 @@ from recognition.entities.date_grammar import (
 from recognition.entities.dates import parse_date
 from recognition.entities.guesses import ALTERNATIVES, Decoder, Guess
 from recognition.entities.menus import menu_for
-from recognition.entities.spans import Span, read_phrase, read_surname
+from recognition.entities.spans import read_phrases, read_surnames
 from recognition.entities.values import standardise
 from recognition.handwriting.alignment import align
+from recognition.handwriting.lattice import Span
 from recognition.handwriting.lexicon import Lexicon
 from recognition.handwriting.search import Candidate, shares, spelt_out
 from recognition.record_templates import NAME_TYPES, Field, RecordTemplate
@@ -50,12 +52,13 @@ def lexicon_kind(field: Field) -> str:
 class WordDecoder:
     field: Field
     lexicon: Lexicon
+    found: dict[Span, list[Candidate]] = dataclasses.field(default_factory=dict)
 
-    def score(self, span: Span) -> float:
-        return float(np.logaddexp.reduce([candidate.score for candidate in self._candidates(span)]))
+    def score(self, spans: Sequence[Span]) -> list[float]:
+        return [np.logaddexp.reduce([c.score for c in row]) for row in self._candidates(spans)]
 
     def read(self, column: Sequence[Span]) -> list[Guess]:
-        found = [self._candidates(span) for span in column]
+        found = self._candidates(column)
         ranked = [
             list(
                 zip([c.symbols for c in row], shares([c.score for c in row]).tolist(), strict=True)
@@ -71,8 +74,11 @@ class WordDecoder:
                 ranked[row] = names
         return [self._guess(*each) for each in zip(column, found, ranked, strict=True)]
 
-    def _candidates(self, span: Span) -> list[Candidate]:
-        return (read_surname if self.field.type == "surname" else read_phrase)(span, self.lexicon)
+    def _candidates(self, spans: Sequence[Span]) -> list[list[Candidate]]:
+        fresh = [span for span in spans if span not in self.found]
+        read = read_surnames if self.field.type == "surname" else read_phrases
+        self.found.update(zip(fresh, read(fresh, self.lexicon), strict=True))
+        return [self.found[span] for span in spans]
 
     def _guess(self, span: Span, found: list[Candidate], ranked: list[tuple[str, float]]) -> Guess:
         placed = {candidate.symbols: candidate for candidate in found}
@@ -110,8 +116,8 @@ def _placed(span: Span, symbols: str) -> Candidate:
 class DateDecoder:
     template: RecordTemplate
 
-    def score(self, span: Span) -> float:
-        return self._weigh(span).fit + 10
+    def score(self, spans: Sequence[Span]) -> list[float]:
+        return [self._weigh(span).fit + 10 for span in spans]
 
     def read(self, column: Sequence[Span]) -> list[Guess]:
         guesses = []

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from recognition.entities.spans import Span
+from recognition.handwriting.lattice import Span
 
 ALTERNATIVES = 4
 FAINTEST_ALTERNATIVE = 0.01
@@ -36,8 +36,8 @@ class Guess:
 
 
 class Decoder(Protocol):
-    def score(self, span: Span) -> float:
-        """The log score of the span as this field, to choose where a cell is cut."""
+    def score(self, spans: Sequence[Span]) -> list[float]:
+        """The log score of each span as this field, to choose where a cell is cut."""
 
     def read(self, column: Sequence[Span]) -> list[Guess]:
         """It gets the field's whole column, to use what repeats."""

@@ -1,15 +1,14 @@
 """Share a cell's writing out among the fields that it holds, such as a surname and given names."""
 
-import functools
 import math
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from itertools import product
 
 import numpy as np
 
-from recognition.handwriting.lattice import BLANK, SPACE, Lattice
+from recognition.handwriting.lattice import BLANK, SPACE, Lattice, Span
 from recognition.handwriting.lexicon import Lexicon
-from recognition.handwriting.search import THOROUGH, Candidate, search
+from recognition.handwriting.search import THOROUGH, Candidate, search, shares
 from recognition.handwriting.words import between_spaces
 
 FAINTEST_SPACE = 0.02
@@ -20,48 +19,38 @@ FURTHER_SURNAME = -2.5
 LONGEST_ODDS = 4.5  # a cut this much less likely than the best is not tried
 DASH = 2.5
 FOR_EACH_FRAME_OF_GAP, WIDEST_GAP = 0.3, 14
-CANDIDATES_KEPT = 10
+Split = list[Span | None]
+Scorer = Callable[[Sequence[Span]], list[float]]  # the log score of each span as one field
 
 
-@dataclass(frozen=True)
-class Span:
-    lattice: Lattice
-    start: int
-    stop: int
-
-    @property
-    def text(self) -> str:
-        return self.lattice.best_path(self.start, self.stop).strip()
-
-    @property
-    def folded(self) -> np.ndarray:
-        return self.lattice.folded[self.start : self.stop]
-
-
-@functools.lru_cache(maxsize=4096)
-def _search(span: Span, lexicon: Lexicon) -> list[Candidate]:
-    return search(span.lattice, span.start, span.stop, lexicon, THOROUGH)[:CANDIDATES_KEPT]
-
-
-def read_surname(span: Span, lexicon: Lexicon) -> list[Candidate]:
-    """Searched as a whole, because a gap inside a surname is seldom meant."""
-    found = [
-        Candidate(c.symbols, c.frames, c.score + FURTHER_SURNAME * c.symbols.count(" "))
-        for c in _search(span, lexicon)
+def read_surnames(spans: Sequence[Span], lexicon: Lexicon) -> list[list[Candidate]]:
+    """Each is searched as a whole, because a gap inside a surname is seldom meant."""
+    return [
+        _best(
+            Candidate(c.symbols, c.frames, c.score + FURTHER_SURNAME * c.symbols.count(" "))
+            for c in found
+        )
+        for found in search(spans, lexicon, THOROUGH)
     ]
-    return sorted(found, key=lambda candidate: -candidate.score)
 
 
-def read_phrase(span: Span, lexicon: Lexicon) -> list[Candidate]:
+def read_phrases(spans: Sequence[Span], lexicon: Lexicon) -> list[list[Candidate]]:
     """The best combinations of each word's readings."""
-    phrases = [Candidate("", (), 0)]
-    for start, stop in between_spaces(span.lattice):
-        start, stop = max(start, span.start), min(stop, span.stop)
-        if start < stop:
-            words = _search(Span(span.lattice, start, stop), lexicon)
-            longer = [_followed(phrase, word, start - 1) for phrase in phrases for word in words]
-            phrases = sorted(longer, key=lambda candidate: -candidate.score)[:CANDIDATES_KEPT]
-    return phrases
+    parts = [between_spaces(span) for span in spans]
+    words = list(dict.fromkeys(word for own in parts for word in own))
+    found = dict(zip(words, search(words, lexicon, THOROUGH), strict=True))
+    read = []
+    for own in parts:
+        phrases = found[own[0]] if own else [Candidate("", (), 0)]
+        for word in own[1:]:
+            pairs = sorted(product(phrases, found[word]), key=lambda p: -p[0].score - p[1].score)
+            phrases = [_followed(*pair, word.start - 1) for pair in pairs[: THOROUGH.kept]]
+        read.append(phrases)
+    return read
+
+
+def _best(candidates: Iterable[Candidate]) -> list[Candidate]:
+    return sorted(candidates, key=lambda candidate: -candidate.score)
 
 
 def _followed(phrase: Candidate, word: Candidate, space: int) -> Candidate:
@@ -73,41 +62,49 @@ def _followed(phrase: Candidate, word: Candidate, space: int) -> Candidate:
     return Candidate(phrase.symbols + word.symbols, phrase.frames + word.frames, score)
 
 
-def split_cell(
-    lattice: Lattice, scorers: Sequence[Callable[[Span], float]], first_left_empty: float
-) -> tuple[list[Span | None], float]:
-    """One span for each field, and the chance that the cuts are right.
-
-    A scorer gives the log score of a span as its field.
-    """
-    whole = len(lattice.log_probs)
+def split_cells(
+    lattices: Sequence[Lattice], scorers: Sequence[Scorer], first_left_empty: Sequence[float]
+) -> list[tuple[Split, float]]:
+    """For each cell, one span for each field, and the chance that the cuts are right."""
     if len(scorers) == 1:
-        return [Span(lattice, 0, whole)], 1.0
-    cuts = [*_cuts(lattice, len(scorers)), (whole, whole, 0.0)]
+        return [([Span(lattice, 0, len(lattice.log_probs))], 1.0) for lattice in lattices]
+    cells = [
+        _ways(lattice, len(scorers), odds)
+        for lattice, odds in zip(lattices, first_left_empty, strict=True)
+    ]
+    scores: list[dict[Span | None, float]] = []
+    for field, scorer in enumerate(scorers):
+        spans = list(dict.fromkeys(s for ways in cells for _, way in ways if (s := way[field])))
+        scores.append({None: 0, **dict(zip(spans, scorer(spans), strict=True))})
+    chosen = []
+    for ways in cells:
+        chances = shares([odds + sum(map(dict.__getitem__, scores, way)) for odds, way in ways])
+        chosen.append((ways[chances.argmax()][1], float(chances.max())))
+    return chosen
 
-    def ways(field: int, start: int) -> list[tuple[float, list[Span | None]]]:
+
+def _ways(lattice: Lattice, fields: int, first_left_empty: float) -> list[tuple[float, Split]]:
+    """Each likely way of cutting a cell, with its log odds."""
+    whole = len(lattice.log_probs)
+    cuts = [*_cuts(lattice, fields), (whole, whole, 0.0)]
+
+    def ways(field: int, start: int) -> list[tuple[float, Split]]:
         if start >= whole:
-            left = len(scorers) - field
-            return [(FIELD_LEFT_EMPTY * left, [None] * left)]
-        if field == len(scorers):
+            return [(FIELD_LEFT_EMPTY * (fields - field), [None] * (fields - field))]
+        if field == fields:
             return []
         empty = FIELD_LEFT_EMPTY if field else first_left_empty
-        found: list[tuple[float, list[Span | None]]] = [
-            (empty + score, [None, *spans]) for score, spans in ways(field + 1, start)
+        found: list[tuple[float, Split]] = [
+            (empty + odds, [None, *spans]) for odds, spans in ways(field + 1, start)
         ]
-        for stop, resume, odds in cuts if field < len(scorers) - 1 else cuts[-1:]:
-            uncut = stop == whole and field < len(scorers) - 1
-            if uncut and cuts[0][2] > LONGEST_ODDS:
-                continue
-            if stop > start and (rests := ways(field + 1, resume)):
+        for stop, resume, own in cuts if field < fields - 1 else cuts[-1:]:
+            uncut = stop == whole and field < fields - 1
+            if stop > start and not (uncut and cuts[0][2] > LONGEST_ODDS):
                 span = Span(lattice, start, stop)
-                own = odds + scorers[field](span)
-                found += [(own + score, [span, *spans]) for score, spans in rests]
+                found += [(own + odds, [span, *spans]) for odds, spans in ways(field + 1, resume)]
         return found
 
-    options = ways(0, 0)
-    best, spans = max(options, key=lambda option: option[0])
-    return spans, 1 / sum(math.exp(score - best) for score, _ in options)
+    return ways(0, 0)
 
 
 def _cuts(lattice: Lattice, fields: int) -> list[tuple[int, int, float]]:

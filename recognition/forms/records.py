@@ -4,10 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from recognition.entities.decoders import Decoder, decoder_for
-from recognition.entities.spans import Span
 from recognition.entities.values import is_ditto
 from recognition.forms.repeats import combined
-from recognition.handwriting.lattice import Lattice
+from recognition.handwriting.lattice import Lattice, Span
 from recognition.record_templates import RecordTemplate
 from recognition.results import Box, Entry, FieldReading, Layout, PageReading, Record
 from recognition.text import fold

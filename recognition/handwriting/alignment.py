@@ -4,10 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from recognition.arrays import Floats, Integers
-from recognition.handwriting.lattice import BLANK, SPACE, SYMBOLS
-
-_CODES = np.array([max(SYMBOLS.find(chr(code)), 0) for code in range(128)])
+from recognition.arrays import Floats
+from recognition.handwriting.lattice import BLANK, SPACE, SYMBOLS, codes_of
 
 
 def unspaced(probs: Floats, slack: float = 0.0) -> Floats:
@@ -23,7 +21,7 @@ class Spellings:
 
     def __init__(self, texts: Sequence[str]) -> None:
         # Each text's states lie end to end: a symbol, the blank after it, the next symbol...
-        self.symbols = _codes("".join(texts))
+        self.symbols = codes_of("".join(texts)).astype(int)
         self.lasts = np.cumsum([len(text) for text in texts]) - 1
         self.firsts = np.r_[0, self.lasts[:-1] + 1]
         self.differs = self.symbols[1:] != self.symbols[:-1]
@@ -59,7 +57,7 @@ def log_fits(probs: Floats, texts: Sequence[str]) -> Floats:
 def align(probs: Floats, text: str) -> tuple[int, ...]:
     """The frame on which each symbol of `text` starts, along the likeliest path."""
     states = np.zeros(2 * len(text) + 1, int)
-    states[1::2] = _codes(text)
+    states[1::2] = codes_of(text)
     can_skip = np.where(states[2:] != states[:-2], 0, -np.inf)
     emitted = np.log(probs[:, states] + 1e-12)
     best = np.full((3, len(states)), -np.inf)
@@ -76,7 +74,3 @@ def align(probs: Floats, text: str) -> tuple[int, ...]:
             starts[state // 2] = frame
         state -= int(moves[frame, state])
     return tuple(starts)
-
-
-def _codes(text: str) -> Integers:
-    return _CODES[np.frombuffer(text.encode("ascii"), np.uint8)]

@@ -17,6 +17,7 @@ FLOOR = -255 / STEPS_PER_NAT
 # Decoders search over folded symbols: case and accents are merged, and all punctuation is a space.
 SYMBOLS = "\0 abcdefghijklmnopqrstuvwxyz0123456789"
 BLANK, SPACE = 0, 1
+_CODES = np.array([max(SYMBOLS.find(chr(code)), 0) for code in range(128)], np.int8)
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,8 +74,7 @@ class Lattice:
 
     @functools.cached_property
     def _cases(self) -> Floats:
-        upper = np.array([character.isupper() for character in self.alphabet])
-        merging = np.eye(2 * len(SYMBOLS), dtype=np.float32)[self._symbols + upper * len(SYMBOLS)]
+        merging = _merging(tuple(self.alphabet))
         merged = np.exp(np.maximum(self.log_probs, FLOOR)) @ merging + np.exp(FLOOR)
         return np.asarray(merged, np.float64).reshape(-1, 2, len(SYMBOLS))
 
@@ -105,6 +105,27 @@ class Lattice:
         return cls(table / np.float32(-STEPS_PER_NAT), alphabet, left, right)
 
 
+@dataclass(frozen=True)
+class Span:
+    """A stretch of a lattice's frames."""
+
+    lattice: Lattice
+    start: int
+    stop: int
+
+    @functools.cached_property
+    def text(self) -> str:
+        return self.lattice.best_path(self.start, self.stop).strip()
+
+    @property
+    def folded(self) -> Floats:
+        return self.lattice.folded[self.start : self.stop]
+
+
+def codes_of(symbols: str) -> Integers:
+    return _CODES[np.frombuffer(symbols.encode("ascii"), np.uint8)]
+
+
 @functools.cache
 def symbol_of(character: str) -> int:
     """A letter that folds to no symbol of ours counts as punctuation, so it is kept as read."""
@@ -118,3 +139,12 @@ def to_symbols(text: str) -> str:
 @functools.lru_cache(maxsize=64)
 def _symbols_of(alphabet: tuple[str, ...]) -> Integers:
     return np.array([BLANK, *map(symbol_of, alphabet[1:])])
+
+
+@functools.lru_cache(maxsize=8)
+def _merging(alphabet: tuple[str, ...]) -> Floats:
+    """From characters to small symbols, then capital ones."""
+    upper = np.fromiter(map(str.isupper, alphabet), bool)
+    merging = np.zeros((len(alphabet), 2 * len(SYMBOLS)), np.float32)
+    merging[np.arange(len(alphabet)), _symbols_of(alphabet) + upper * len(SYMBOLS)] = 1
+    return merging

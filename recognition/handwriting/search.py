@@ -1,25 +1,30 @@
-"""Beam search for the likeliest readings of a stretch of lattice, given a lexicon."""
+"""Beam search for the likeliest readings of stretches of lattice, given a lexicon.
 
-import math
+All of a page's stretches are searched together, a frame at a time, so that NumPy does the work.
+"""
+
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from recognition.arrays import Floats
-from recognition.handwriting.lattice import BLANK, SPACE, SYMBOLS, Lattice
-from recognition.handwriting.lexicon import Lexicon
+from recognition.arrays import Floats, Integers
+from recognition.handwriting.lattice import BLANK, SPACE, SYMBOLS, Lattice, Span
+from recognition.handwriting.lexicon import Lexicon, Starts
 
 
 @dataclass(frozen=True)
 class Effort:
     beam: int
     faintest: float  # a reading this much less likely than the best is dropped
+    kept: int
 
 
-QUICK = Effort(beam=8, faintest=4e-3)
-THOROUGH = Effort(beam=20, faintest=4e-4)
+QUICK = Effort(beam=12, faintest=2e-3, kept=3)
+THOROUGH = Effort(beam=32, faintest=2e-4, kept=10)
 WRONG_CASE = 0.85  # what a name loses for a small first letter, or a capital further on
-Option = tuple[float, str, float]  # a symbol's chance, the symbol, and the chance of its capital
+MIXER = 0x5851F42D4C957F2D  # of the hash that tells texts apart
 
 
 @dataclass(frozen=True)
@@ -29,77 +34,140 @@ class Candidate:
     score: float  # log probability by the reader, plus the lexicon's score
 
 
-def search(
-    lattice: Lattice, start: int, stop: int, lexicon: Lexicon, effort: Effort
-) -> list[Candidate]:
-    """Best first. There is always at least one."""
-    # For each text: its probability ending in a blank, and ending in its last symbol.
-    beam = {"": [1.0, 0.0]}
-    frames: dict[str, tuple[int, ...]] = {"": ()}
-    scale, step, capitalised = 0.0, lexicon.step, lexicon.trust.names
-    for frame, blank, options in _frames(lattice, start, stop, effort.faintest):
-        grown = {text: [(closed + open_) * blank, 0.0] for text, (closed, open_) in beam.items()}
-        for text, (closed, open_) in beam.items() if options else ():
-            last, word, mass = text[-1:] or " ", text[text.rfind(" ") + 1 :], closed + open_
-            for chance, symbol, initial in options:
-                if mass * chance < effort.faintest:
-                    break
-                if symbol == last == " ":
-                    grown[text][0] += mass * chance
-                    continue
-                if symbol == last:
-                    grown[text][1] += open_ * chance
-                gain = (closed if symbol == last else mass) * chance * step(word + symbol)
-                if capitalised and symbol != " ":
-                    gain *= 1 - WRONG_CASE * (initial if word else 1 - initial)
-                longer = text + symbol
-                if longer not in grown:
-                    grown[longer] = [0.0, gain]
-                    frames[longer] = (*frames[text], frame)
-                else:
-                    if gain > sum(grown[longer]):
-                        frames[longer] = (*frames[text], frame)
-                    grown[longer][1] += gain
-        kept = sorted([(a + b, text) for text, (a, b) in grown.items()], reverse=True)[
-            : effort.beam
-        ]
-        top = kept[0][0]
-        scale += math.log(top)
-        least = top * effort.faintest
-        beam = {
-            text: [grown[text][0] / top, grown[text][1] / top]
-            for mass, text in kept
-            if mass > least
-        }
-    totals: dict[str, float] = {}
-    places: dict[str, tuple[int, ...]] = {}
-    for text, ends in beam.items():
-        word, whole = text[text.rfind(" ") + 1 :], text.rstrip()
-        totals[whole] = totals.get(whole, 0) + sum(ends) * (step(word + " ") if word else 1)
-        places.setdefault(whole, frames[text][: len(whole)])
-    found = [
-        Candidate(text, places[text], scale + math.log(total)) for text, total in totals.items()
-    ]
-    return sorted(found, key=lambda candidate: -candidate.score)
+class _Beam(NamedTuple):
+    """One place in each array for each text that is still in the running."""
+
+    span: Integers
+    text: Integers  # a hash
+    last: Integers  # symbol
+    step: Integers  # its last symbol's place in the trail
+    closed: Floats  # its probability ending in a blank
+    open: Floats  # and ending in its last symbol
+    score: Floats  # the lexicon's, for its last word so far
+    node: Integers  # these four are that word's `Starts`
+    context: Integers
+    length: Integers
+    spelling: Floats
+
+    def __call__(self, chosen: Integers) -> "_Beam":
+        return _Beam(*(part[chosen] for part in self))
+
+
+def search(spans: Sequence[Span], lexicon: Lexicon, effort: Effort) -> list[list[Candidate]]:
+    """For each span, at least one candidate, best first."""
+    if not spans:
+        return []
+    probs, capitals, frames, firsts, counts = _frames(spans, effort.faintest)
+    numbers, (zeros, ones) = np.arange(len(spans)), np.mgrid[0:2, : len(spans)][0]
+    beam = _Beam(
+        numbers, (numbers + 1) * MIXER, ones * SPACE, zeros, ones * 1.0, zeros * 1.0, zeros * 1.0,
+        *Starts.empty(len(spans)),
+    )  # fmt: skip
+    trail, steps = [np.array([[0], [BLANK], [0]])], 1  # the step before, the symbol, its frame
+    scales, finished = np.zeros(len(spans)), []
+    for time in range(counts.max()):
+        rows = firsts[beam.span] + time
+        longer, sources = _extensions(beam, probs[rows], lexicon, effort)
+        if lexicon.trust.names:
+            capital = capitals[rows[sources], longer.last]
+            wrong = np.where(longer.length == 1, 1 - capital, capital) * (longer.last != SPACE)
+            longer.open[:] *= 1 - WRONG_CASE * wrong
+        trail.append(np.array([longer.step, longer.last, frames[rows[sources]]]))
+        longer = longer._replace(step=steps + np.arange(len(sources)))
+        steps += len(sources)
+        beam = _pruned(_merged(_stayed(beam, probs, rows), longer), scales, effort)
+        over = counts[beam.span] == time + 1
+        if over.any():
+            finished.append(beam(over))
+            beam = beam(~over)
+    ended = _Beam(*map(np.concatenate, zip(*finished, strict=True)))
+    return _candidates(ended(_ranks(ended.span) < effort.kept), np.hstack(trail), scales)
 
 
 def _frames(
-    lattice: Lattice, start: int, stop: int, faintest: float
-) -> list[tuple[int, float, list[Option]]]:
-    """Each frame's chance of a blank and its symbols worth trying. Runs of blanks count once."""
-    window = lattice.folded[start:stop]
-    options: list[list[Option]] = [[] for _ in window]
-    rows, symbols = np.nonzero(window[:, SPACE:] > faintest)
-    chances = window[rows, symbols + SPACE]
-    capitals = lattice.capitals[start + rows, symbols + SPACE]
-    found = zip(chances.tolist(), rows.tolist(), symbols.tolist(), capitals.tolist(), strict=True)
-    for chance, row, symbol, capital in sorted(found, reverse=True):
-        options[row].append((chance, SYMBOLS[symbol + SPACE], capital))
-    return [
-        (start + row, blank, options[row])
-        for row, blank in enumerate(window[:, BLANK].tolist())
-        if options[row] or (row and options[row - 1])
-    ]
+    spans: Sequence[Span], faintest: float
+) -> tuple[Floats, Floats, Integers, Integers, Integers]:
+    """The spans end to end. Runs of blanks count once, and a sure space closes each span."""
+    closing = np.eye(len(SYMBOLS))[[SPACE]]
+    probs = np.vstack([part for span in spans for part in (span.folded, closing)])
+    cases = (span.lattice.capitals[span.start : span.stop] for span in spans)
+    capitals = np.vstack([part for case in cases for part in (case, closing)])
+    frames = np.concatenate([np.arange(len(span.folded) + 1) + span.start for span in spans])
+    owners = np.repeat(np.arange(len(spans)), [len(span.folded) + 1 for span in spans])
+    written = probs[:, SPACE:].max(1) > faintest
+    kept = written | np.roll(written, 1)
+    counts = np.bincount(owners[kept])
+    return probs[kept], capitals[kept], frames[kept], np.cumsum(counts) - counts, counts
+
+
+def _stayed(beam: _Beam, probs: Floats, rows: Integers) -> _Beam:
+    mass, again, spaced = beam.closed + beam.open, probs[rows, beam.last], beam.last == SPACE
+    closed = mass * (probs[rows, BLANK] + again * spaced)
+    return beam._replace(closed=closed, open=beam.open * again * ~spaced)
+
+
+def _extensions(
+    beam: _Beam, probs: Floats, lexicon: Lexicon, effort: Effort
+) -> tuple[_Beam, Integers]:
+    gains, each = (beam.closed + beam.open)[:, None] * probs, np.arange(len(probs))
+    gains[each, beam.last] = beam.closed * probs[each, beam.last] * (beam.last != SPACE)
+    gains[:, BLANK] = 0
+    sources, symbols = np.nonzero(gains > effort.faintest)
+    old, in_word = beam(sources), symbols != SPACE
+    starts = lexicon.extended(Starts(*old[-4:]), symbols)
+    scores = lexicon.scores(starts)
+    chances = gains[sources, symbols] * np.exp(scores - old.score)
+    text = (old.text + symbols) * MIXER
+    word = (part * in_word for part in (scores, *starts))
+    return _Beam(old.span, text, symbols, old.step, 0 * chances, chances, *word), sources
+
+
+def _merged(beam: _Beam, longer: _Beam) -> _Beam:
+    """A text that was there already takes the frames of its likelier way."""
+    order = beam.text.argsort()
+    twins = order[np.searchsorted(beam.text, longer.text, sorter=order) % len(order)]
+    known = beam.text[twins] == longer.text
+    twins, gains = twins[known], longer.open[known]
+    better = gains > beam.closed[twins] + beam.open[twins]
+    beam.step[twins[better]] = longer.step[known][better]
+    beam.open[twins] += gains
+    longer.open[known] = 0
+    return _Beam(*map(np.concatenate, zip(beam, longer, strict=True)))
+
+
+def _pruned(beam: _Beam, scales: Floats, effort: Effort) -> _Beam:
+    """Sorted by span, best first, with each span's best scaled to one. Adds that to `scales`."""
+    mass, tops = beam.closed + beam.open, np.zeros(len(scales))
+    np.maximum.at(tops, beam.span, mass)
+    mass /= tops[beam.span]
+    kept = np.flatnonzero(mass > effort.faintest)
+    kept = kept[np.argsort(2 * beam.span[kept] - mass[kept])]
+    beam = beam(kept[_ranks(beam.span[kept]) < effort.beam])
+    scales += np.log(tops + (tops == 0))
+    return beam._replace(closed=beam.closed / tops[beam.span], open=beam.open / tops[beam.span])
+
+
+def _ranks(spans: Integers) -> Integers:
+    """Each one's place in its run."""
+    places = np.arange(len(spans))
+    return np.asarray(places - np.maximum.accumulate(places * (np.diff(spans, prepend=-1) != 0)))
+
+
+def _candidates(ended: _Beam, trail: Integers, scales: Floats) -> list[list[Candidate]]:
+    before, symbols, frames = trail
+    steps = [before[ended.step]]  # past the closing space
+    while steps[-1].any():
+        steps.append(before[steps[-1]])
+    paths = np.array(steps[::-1]).T
+    letters = np.frombuffer(SYMBOLS.encode(), np.uint8)[symbols[paths]]
+    scores = scales[ended.span] + np.log(ended.closed + ended.open)
+    found: list[list[Candidate]] = [[] for _ in scales]
+    for span, row, places, score in zip(
+        ended.span.tolist(), letters, frames[paths].tolist(), scores.tolist(), strict=True
+    ):
+        text = row.tobytes().decode().lstrip("\0")
+        found[span].append(Candidate(text, tuple(places[len(places) - len(text) :]), score))
+    return found
 
 
 def shares(scores: list[float] | Floats) -> Floats:

@@ -2,14 +2,14 @@
 
 import math
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
 import numpy as np
 
-from recognition.handwriting.lattice import SPACE, Lattice, to_symbols
+from recognition.handwriting.lattice import SPACE, Lattice, Span, to_symbols
 from recognition.handwriting.lexicon import Lexicon
-from recognition.handwriting.search import QUICK, search, shares
+from recognition.handwriting.search import QUICK, Candidate, search, shares
 from recognition.results import Line, LineReading, Word
 
 SURE_SPACE = 0.9
@@ -22,11 +22,21 @@ def likeliest_language(lattices: Sequence[Lattice], common: Mapping[str, set[str
     return max(common, key=lambda key: sum(len(word) for word in words if word in common[key]))
 
 
-def read_words(lattice: Lattice, line: Line, lexicon: Lexicon) -> LineReading:
+def read_words(
+    lattices: Sequence[Lattice], lines: Sequence[Line], lexicon: Lexicon
+) -> tuple[LineReading, ...]:
+    spans = [between_spaces(Span(lattice, 0, len(lattice.folded))) for lattice in lattices]
+    found = iter(search([span for own in spans for span in own], lexicon, QUICK))
+    return tuple(
+        _line_reading(lattice, line, [next(found) for _ in own])
+        for lattice, line, own in zip(lattices, lines, spans, strict=True)
+    )
+
+
+def _line_reading(lattice: Lattice, line: Line, found: list[list[Candidate]]) -> LineReading:
     characters: list[tuple[str, int, float]] = []  # each with its frame and its word's confidence
     done = 0
-    for start, stop in between_spaces(lattice):
-        candidates = search(lattice, start, stop, lexicon, QUICK)
+    for candidates in found:
         best = candidates[0]
         confidence = float(shares([candidate.score for candidate in candidates])[0])
         parted = True
@@ -47,12 +57,14 @@ def read_words(lattice: Lattice, line: Line, lexicon: Lexicon) -> LineReading:
     return LineReading(words, round(overall, 4), lattice.pack())
 
 
-def between_spaces(lattice: Lattice) -> Iterator[tuple[int, int]]:
+def between_spaces(span: Span) -> list[Span]:
     """Stretches of frames that no word can run across, so that each is searched by itself."""
-    spaces = np.flatnonzero(lattice.folded[:, SPACE] > SURE_SPACE).tolist()
-    for before, after in pairwise([-1, *spaces, len(lattice.folded)]):
-        if after > before + 1:
-            yield before + 1, after
+    spaces = (span.start + np.flatnonzero(span.folded[:, SPACE] > SURE_SPACE)).tolist()
+    return [
+        Span(span.lattice, before + 1, after)
+        for before, after in pairwise([span.start - 1, *spaces, span.stop])
+        if after > before + 1
+    ]
 
 
 def _marks(lattice: Lattice, start: int, stop: int) -> list[tuple[str, int, float]]:

@@ -5,10 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from recognition.entities.decoders import decoder_for
-from recognition.entities.spans import Span
 from recognition.errors import InputError
 from recognition.formats.name_lists import read_name_list
-from recognition.handwriting.lattice import Lattice
+from recognition.handwriting.lattice import Lattice, Span
 from recognition.model import SHIPPED
 from recognition.record_templates import Column, Field, RecordTemplate
 from recognition.vocabulary import Vocabulary, joined
