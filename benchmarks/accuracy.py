@@ -22,7 +22,11 @@ def base(bench: Bench) -> Figures:
 
 
 def adapt(bench: Bench) -> Figures:
-    return {"lyon": _measure(bench, "lyon", "adapt", "--adapt")}
+    """What `--adapt` costs is the time that it adds to a plain reading of the same pages."""
+    plain = _measure(bench, "lyon", "adapt")["seconds_a_page"]
+    adapted = _measure(bench, "lyon", "adapt", adapting=True)
+    added = (adapted["seconds_a_page"] - plain) * len(bench.scans("lyon"))
+    return {"lyon": adapted | {"seconds_a_page": plain, "training_seconds": added}}
 
 
 def taught(bench: Bench) -> Figures:
@@ -50,10 +54,13 @@ def washington_cer(bench: Bench, texts: dict[str, str]) -> float | None:
     return sum(errors, Rate()).percent
 
 
-def _measure(bench: Bench, name: str, part: str, *options: str | Path) -> Figures:
+def _measure(
+    bench: Bench, name: str, part: str, *options: str | Path, adapting: bool = False
+) -> Figures:
     scans, folder = bench.scans(name), bench.scratch(f"{part}-{name}")
     if name == "lyon":
         command: list[str | Path] = ["index", "--template", LYON_TEMPLATE]
+        command.append("--adapt" if adapting else "--no-adapt")
         output, score = folder / "records.csv", _score_lyon
     else:
         command = ["transcribe", "--format", "json"]

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from archive.commands import options
+from archive.commands.adapting import FEWEST_PAGES, model_for_batch
 from archive.commands.output import replacing
 from recognition.record_templates import RecordTemplate
 from recognition.results import PageResult
@@ -20,12 +21,19 @@ if TYPE_CHECKING:
 @options.template_option()
 @options.model_option
 @options.lists_option()
+@click.option(
+    "--adapt/--no-adapt",
+    default=None,
+    help="First learn the hand from what is read surely, which takes a minute or two."
+    f"  [default: for a table of {FEWEST_PAGES} pages or more, read with the shipped model]",
+)
 @options.output_option("The CSV file to write.", folder=False)
 def index(
     scans: tuple[Path, ...],
     template: RecordTemplate,
     model: str | None,
     lists: list[tuple[str, dict[str, float]]],
+    adapt: bool | None,
     output: Path,
 ) -> None:
     """Read SCANS, which are files or folders, into a CSV index with one row for each record."""
@@ -33,15 +41,15 @@ def index(
     from recognition.entities.carrying import across_pages
     from recognition.formats.index_csv import index_columns
     from recognition.formats.spreadsheets import csv_lines
-    from recognition.model import load_model
     from recognition.pipeline import process_scans
     from recognition.vocabulary import joined
 
     run = ScanRun(scans, lambda _: output)
-    results = process_scans(run.scans, load_model(model).with_lists(joined(lists)), template)
-    pages = run.good(across_pages(results, run.bad, template))
     empty: list[str] = []
     with replacing(output) as file:
+        reader = model_for_batch(model, joined(lists), run.scans, template, adapt)
+        results = process_scans(run.scans, reader, template)
+        pages = run.good(across_pages(results, run.bad, template))
         file.writelines(csv_lines(index_columns(template), _rows(pages, empty)))
     if empty:
         click.echo(f"No records were found on: {', '.join(empty)}", err=True)

@@ -8,11 +8,11 @@ from typing import TypeVar
 import click
 from tqdm import tqdm
 
+from archive.commands.progress import refresh_interval
 from recognition.errors import InputError
 from recognition.scans import Scan, find_scans
 
 Result = TypeVar("Result")
-SECONDS_BETWEEN_LOG_LINES = 10
 
 
 class ScanRun:
@@ -40,7 +40,7 @@ class ScanRun:
         self, results: Iterable[tuple[Scan, Result | InputError]]
     ) -> Iterator[tuple[Scan, Result]]:
         """Shows progress and reports the pages that failed. It is an error if they all did."""
-        pause = 0.1 if sys.stderr.isatty() else SECONDS_BETWEEN_LOG_LINES
+        pause = refresh_interval()
         for scan, result in tqdm(results, total=len(self.scans), unit="page", mininterval=pause):
             if isinstance(result, InputError):
                 self.report(f"{scan.path} (page {scan.name})", result)

@@ -29,7 +29,7 @@ from recognition.record_templates import RecordTemplate
     type=click.FloatRange(0.01, 100),
     default=1.0,
     show_default=True,
-    help="How long to train, against the usual 40 seconds a page at most.",
+    help="How long to train, against the usual 35 seconds a page at most.",
 )
 @options.output_option("The folder to write the model into.", folder=True)
 def train(
@@ -49,6 +49,7 @@ def train(
     from archive.commands.progress import progress_bars
     from archive.commands.scan_run import ScanRun
     from recognition.model import new_model_folder, teachable_model
+    from recognition.training.teaching.examples import Lesson
     from recognition.training.teaching.sources import IndexSource, TranscriptSource, gather
 
     run = ScanRun(scans)
@@ -56,6 +57,12 @@ def train(
     source = (
         IndexSource(index, template) if index and template else TranscriptSource(truth or Path())
     )
+    if isinstance(source, IndexSource) and source.unchecked:
+        click.echo(
+            f"{source.unchecked} cell(s) of {index} are in `needs_review`, and will be learnt as"
+            " they stand: correct them first, or name them in `unsure`.",
+            err=True,
+        )
     if unknown := [scan for scan in run.scans if not source.knows(scan)]:
         run.scans = [scan for scan in run.scans if source.knows(scan)]
         if not run.scans:
@@ -66,7 +73,7 @@ def train(
             f"Left out, having no truth: {', '.join(scan.name for scan in unknown)}", err=True
         )
     with new_model_folder(output) as folder:
-        from recognition.training.teaching.lessons import Lesson, teach
+        from recognition.training.teaching.lessons import teach
 
         lesson = Lesson()
         matched = list(run.good(gather(run.scans, base, template, source, lesson)))

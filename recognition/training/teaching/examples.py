@@ -1,36 +1,52 @@
-"""A piece of a page with the text that it is believed to hold."""
+"""Pieces of pages, each with the text that it is believed to hold."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from recognition.arrays import Grey
-from recognition.entities.spans import Span
-from recognition.handwriting.alignment import align
 from recognition.handwriting.alphabet import can_write, spell
 from recognition.handwriting.crops import cut_line, line_ends
-from recognition.handwriting.lattice import SPACE, SYMBOLS, symbol_of, to_symbols
-from recognition.results import Line
+from recognition.handwriting.lattice import SYMBOLS, symbol_of, to_symbols
+from recognition.images import open_grey
+from recognition.layout.scaling import put_right
+from recognition.results import Layout, Line
+from recognition.scans import Scan
 from recognition.training.shards import STORED_HEIGHT, STORED_MARGIN, Sample
 
 MOST_WRONG = 0.5  # of a text's characters, for it still to be what is written
 MOST_UNMATCHED = 3  # characters in a row, or one in eight, that only one side has
+NARROWEST_CHARACTER = 5  # pixels of a stored line
 QUALITY = 95
 
 
 @dataclass(frozen=True)
 class Label:
     line: Line
-    span: Span
     text: str
+    between: tuple[float, float] | None = None  # two x, if it is for a part of the line
 
 
-@dataclass(frozen=True)
-class Example:
-    sample: Sample
-    edges: tuple[int, ...]  # the column where each character starts, and where the last ends
+@dataclass
+class Lesson:
+    pages: list[list[Sample]] = field(default_factory=list)
+    words: dict[str, Counter[str]] = field(default_factory=dict)  # by kind of lexicon
+
+    def add_page(self, scan: Scan, layout: Layout, labels: Iterable[Label]) -> int:
+        page = put_right(open_grey(scan.path, scan.frame), layout.turns, layout.negative)
+        if samples := list(samples_of(page, labels)):
+            self.pages.append(samples)
+        return len(samples)
+
+    def add_words(self, kind: str, text: str) -> None:
+        self.words.setdefault(kind, Counter()).update(filter(str.isalpha, to_symbols(text).split()))
+
+    @property
+    def samples(self) -> list[Sample]:
+        return [sample for page in self.pages for sample in page]
 
 
 def matches(reading: str, text: str) -> bool:
@@ -47,46 +63,17 @@ def matches(reading: str, text: str) -> bool:
     )
 
 
-def examples_of(page: Grey, labels: Iterable[Label]) -> Iterator[Example]:
+def samples_of(page: Grey, labels: Iterable[Label]) -> Iterator[Sample]:
     for label in labels:
-        text, span = spell(label.text), label.span
-        if not can_write(text):
-            text = "".join(c if can_write(c) else SYMBOLS[symbol_of(c)] for c in text)
-        if not text.strip() or len(text) > 0.7 * len(span.folded):
-            continue
-        baseline = np.array(label.line.baseline)
-        ink = cut_line(page, baseline, label.line.size, STORED_HEIGHT, STORED_MARGIN, squeeze=1)
-        left, right = line_ends(baseline, label.line.size)
-        frames = np.array([span.start - 0.5, *(span.start + _frames(span, text)), span.stop + 0.5])
-        xs = np.clip(
-            (span.lattice.x_at(0) - left + frames * _frame_width(span)) / (right - left), 0, 1
-        )
-        xs *= ink.shape[1]
-        start, stop = round(xs[0]), round(xs[-1])
-        if stop - start > 12:
-            reach = 0.25 * STORED_HEIGHT
-            middles = np.maximum((xs[1:-2] + xs[2:-1]) / 2 + 2, xs[2:-1] - 2 * reach)
-            edges = (
-                np.r_[xs[1] - 1.5 * reach, middles, xs[-2] + 1.5 * reach].clip(start, stop) - start
-            )
-            yield Example(
-                Sample.of(text, ink[:, start:stop], QUALITY), tuple(edges.astype(int).tolist())
-            )
+        text = spell("".join(map(_writable, spell(label.text))))
+        line, baseline = label.line, np.array(label.line.baseline)
+        ink = cut_line(page, baseline, line.size, STORED_HEIGHT, STORED_MARGIN, squeeze=1)
+        if label.between:
+            start, stop = np.interp(label.between, line_ends(baseline, line.size), [0, len(ink.T)])
+            ink = ink[:, round(start) : round(stop)]
+        if text and ink.shape[1] > NARROWEST_CHARACTER * (len(text) + 2):
+            yield Sample.of(text, ink, QUALITY)
 
 
-def _frame_width(span: Span) -> float:
-    return span.lattice.x_at(1) - span.lattice.x_at(0)
-
-
-def _frames(span: Span, text: str) -> np.ndarray:
-    """Where each character is. Marks and spaces, which the reader may not see, lie in between."""
-    symbols = to_symbols(text)
-    frames = [
-        frame
-        for frame, symbol in zip(align(span.folded, symbols), symbols, strict=True)
-        if symbol != " "
-    ]
-    letters = [place for place, character in enumerate(text) if symbol_of(character) != SPACE]
-    return np.interp(
-        np.arange(len(text)), [-1, *letters, len(text)], [frames[0] - 3, *frames, frames[-1] + 3]
-    )
+def _writable(character: str) -> str:
+    return character if can_write(character) else SYMBOLS[symbol_of(character)]

@@ -1,4 +1,4 @@
-"""Labels from an index that has no boxes: its rows are matched to the records read from the page."""
+"""Labels from an index that has no boxes: its rows are paired with the records that were read."""
 
 import math
 from collections.abc import Sequence
@@ -40,9 +40,8 @@ def index_labels(
 
 
 def is_known(row: IndexRow, name: str) -> bool:
-    """What the machine doubted, or nobody saw, must not come back to it as the truth."""
-    doubted = row.unsure | row.needs_review | row.machine_only
-    return name in row.values and name not in doubted and not set(row.values[name]) & set("?_[]")
+    """`Sm?th` and `[illegible]` are as unsure as the cells that the row says are."""
+    return name not in row.unsure and not set(row.values[name]) & set("?_[]")
 
 
 def _paired(
@@ -89,7 +88,10 @@ def _wording(writing: Writing, record: Record, row: IndexRow, template: RecordTe
     best = ways[int((fits + np.log(priors)).argmax())]
     return Wording(
         writing,
-        [[(word, trusted) for word in text.split()] for text, trusted in zip(best, known, strict=True)],
+        [
+            [(word, trusted) for word in text.split()]
+            for text, trusted in zip(best, known, strict=True)
+        ],
     )
 
 

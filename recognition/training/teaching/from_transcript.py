@@ -9,7 +9,6 @@ import msgspec
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
-from recognition.entities.spans import Span
 from recognition.errors import InputError
 from recognition.formats.xml_lines import read_xml_lines
 from recognition.handwriting.lattice import SPACE, SYMBOLS, Lattice, symbol_of
@@ -18,6 +17,7 @@ from recognition.training.teaching.examples import Label, matches
 
 SUFFIXES = (".xml", ".json", ".txt")
 LONGEST = 20_000_000  # bytes
+LEAST_PART = 2  # letters of a hyphenated word that must have been read on each of its lines
 
 
 @dataclass(frozen=True)
@@ -60,20 +60,32 @@ def transcript_labels(page: PageResult, pieces: Sequence[Piece]) -> Iterator[Lab
     if not lattices:
         return
     words = " ".join(piece.text for piece in _in_our_order(pieces, page.layout.lines)).split()
+    parts, homes = zip(*_housed(words, lattices), strict=True) if words else ((), ())
+    for number, (line, lattice) in enumerate(zip(page.layout.lines, lattices, strict=True)):
+        own = [place for place, home in enumerate(homes) if home == number]
+        text = " ".join(parts[own[0] : own[-1] + 1]) if own else ""
+        if matches(lattice.best_path(), text) and not re.search(r"[\[\]]", text):
+            yield Label(line, text)
+
+
+def _housed(words: Sequence[str], lattices: Sequence[Lattice]) -> Iterator[tuple[str, int | None]]:
+    """Each word with its line. One that the page hyphenates and the transcript joins is cut."""
     read, lines = _letters([lattice.best_path() for lattice in lattices])
     known, owners = _letters(words)
-    votes = np.zeros((len(words), len(lattices)))
+    votes = np.zeros((len(words), len(lattices) + 1))
+    shares = np.zeros_like(votes)  # how many of each word's letters were read in each line
     for op in Levenshtein.opcodes(read, known):
         if op.tag in ("equal", "replace"):
             at = (owners[op.dest_start : op.dest_end], lines[op.src_start : op.src_end])
             np.add.at(votes, at, 1 if op.tag == "equal" else 0.3)
-    placed = np.flatnonzero(votes.any(1))
-    homes = votes.argmax(1)[placed]
-    for number, (line, lattice) in enumerate(zip(page.layout.lines, lattices, strict=True)):
-        own = placed[homes == number]
-        text = " ".join(words[own[0] : own[-1] + 1]) if len(own) else ""
-        if matches(lattice.best_path(), text) and not re.search(r"[\[\]]", text):
-            yield Label(line, Span(lattice, 0, len(lattice.folded)), text)
+            np.add.at(shares, at, 1)
+    for word, own, letters in zip(words, votes, shares, strict=True):
+        first = int((own >= LEAST_PART).argmax())
+        if min(own[first : first + 2]) >= LEAST_PART and word[:-1].isalpha():
+            cut = int(letters[first])
+            yield from [(f"{word[:cut]}-", first), (word[cut:], first + 1)]
+        else:
+            yield word, int(own.argmax()) if own.any() else None
 
 
 def _inside(baseline: np.ndarray, outline: np.ndarray) -> np.ndarray:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from recognition.entities.decoders import lexicon_kind
 from recognition.errors import InputError
@@ -12,24 +11,32 @@ from recognition.pipeline import process_scans
 from recognition.record_templates import RecordTemplate
 from recognition.results import PageResult
 from recognition.scans import Scan, is_litter, page_name
-from recognition.training.teaching.examples import Label
-from recognition.training.teaching.from_index import index_labels
+from recognition.training.teaching.examples import Label, Lesson
+from recognition.training.teaching.from_index import index_labels, is_known
 from recognition.training.teaching.from_transcript import (
     SUFFIXES,
     read_transcript,
     transcript_labels,
 )
 
-if TYPE_CHECKING:
-    from recognition.training.teaching.lessons import Lesson
-
 Words = list[tuple[str, str]]  # the kind of lexicon, and text for it
 
 
 class IndexSource:
     def __init__(self, path: Path, template: RecordTemplate) -> None:
+        if not (template.columns or template.spots):
+            raise InputError(
+                "an index can teach tables and forms only: for running text, give transcripts"
+                " with --truth"
+            )
         self.template = template
         self.pages = {name.casefold(): rows for name, rows in read_index(path, template).items()}
+
+    @property
+    def unchecked(self) -> int:
+        """Cells that the index itself marks for review."""
+        rows = (row for rows in self.pages.values() for row in rows)
+        return sum(len(row.needs_review - row.unsure) for row in rows)
 
     def knows(self, scan: Scan) -> bool:
         return scan.name.casefold() in self.pages
@@ -40,9 +47,9 @@ class IndexSource:
             (lexicon_kind(field), row.values[field.id])
             for row in rows
             for field in self.template.enabled_fields
-            if field.type != "date" and field.id not in row.unsure
+            if field.type != "date" and is_known(row, field.id)
         ]
-        return list(index_labels(page, rows, self.template)), words
+        return index_labels(page, rows, self.template), words
 
 
 class TranscriptSource:
@@ -73,7 +80,7 @@ def gather(
     model: Model,
     template: RecordTemplate | None,
     source: IndexSource | TranscriptSource,
-    lesson: "Lesson",
+    lesson: Lesson,
 ) -> Iterator[tuple[Scan, tuple[int, int] | InputError]]:
     """Fill the lesson. For each page, how many lines were matched and how many have writing."""
     for scan, page in process_scans(scans, model, template):

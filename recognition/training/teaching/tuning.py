@@ -1,28 +1,33 @@
 """Fine-tune the reader on a collection's lines, among synthetic ones so that it forgets nothing."""
 
-import random
 import shutil
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
+import torch
 from torch import nn
 
+from recognition.device import choose_device
+from recognition.handwriting.alphabet import ALPHABET
+from recognition.handwriting.crops import STRIDE
+from recognition.handwriting.lattice import Lattice
 from recognition.handwriting.reader import reader_input
 from recognition.model import SHIPPED, Model
-from recognition.training.augment import plain
+from recognition.training.augment import NATURAL_STRETCH, plain
 from recognition.training.batches import LineBatches, Pool
 from recognition.training.export import export
-from recognition.training.loop import learn, on_device
+from recognition.training.loop import hold_statistics, learn, on_device
 from recognition.training.optimiser import Optimiser
 from recognition.training.reader import ctc_loss
-from recognition.training.shards import read_shards
-from recognition.training.teaching.examples import Example
+from recognition.training.shards import Sample, read_shards
 from recognition.training.teaching.splicing import spliced
 
 Progress = Callable[[str, float], None]  # what is being done, and the share of it that is done
 COLUMNS = 4800
+MOST_SPLICED = 6000
 CALIBRATION_LINES = 40
 
 
@@ -31,29 +36,22 @@ class Course:
     steps: int
     seconds: float  # a slower machine gets through the same schedule in fewer steps
     rate: float = 5e-4
-    spliced: float = 0.35  # shares of the lines drawn
+    spliced: float = 0.4  # shares of the lines drawn
     replayed: float = 0.2
     strength: float = 0.8
 
 
 def tune(
     network: nn.Module,
-    examples: Sequence[Example],
+    samples: Sequence[Sample],
     course: Course,
     progress: Callable[[float], None],
 ) -> None:
-    pools = [
-        Pool([example.sample for example in examples], 1 - course.spliced - course.replayed),
-        Pool(spliced(examples, min(6 * course.steps, 4000), random.Random(0)), course.spliced),
-        Pool(read_shards(SHIPPED, "replay"), course.replayed, clean=True),
-    ]
     optimiser = Optimiser(on_device(network), course.rate, decay=0)
-    network.train()
-    for layer in network.modules():
-        if isinstance(layer, nn.BatchNorm2d):
-            layer.eval()  # statistics of one hand would replace those of all the others
+    batches = LineBatches(_pools(network, samples, course), COLUMNS, len(samples), course.strength)
+    hold_statistics(network.train())  # those of one hand would replace those of all the others
     started = time.monotonic()
-    for step, batch in enumerate(LineBatches(pools, COLUMNS, len(examples), course.strength)):
+    for step, batch in enumerate(batches):
         done = max(step / course.steps, (time.monotonic() - started) / course.seconds)
         progress(min(done, 1))
         if done >= 1:
@@ -62,9 +60,27 @@ def tune(
     network.eval()
 
 
-def write_reader(
-    network: nn.Module, base: Model, examples: Sequence[Example], folder: Path
-) -> None:
+def _pools(network: nn.Module, samples: Sequence[Sample], course: Course) -> list[Pool]:
+    replay = read_shards(SHIPPED, "replay")
+    pools = [
+        Pool(list(samples), 1 - course.spliced - course.replayed),
+        Pool(replay, course.replayed, clean=True),
+    ]
+    if course.spliced:
+        count = min(8 * course.steps, MOST_SPLICED)
+        lines = spliced(samples, replay, partial(_lattice, network.eval()), count)
+        pools.append(Pool(lines, course.spliced))
+    return pools
+
+
+@torch.no_grad()
+def _lattice(network: nn.Module, sample: Sample) -> Lattice:
+    ink = torch.from_numpy(reader_input(plain(sample.ink())))[None, None]
+    log_probs = network(ink.to(choose_device()))[0].cpu().numpy()
+    return Lattice(log_probs, ALPHABET, 0, len(log_probs) * STRIDE / NATURAL_STRETCH)
+
+
+def write_reader(network: nn.Module, base: Model, samples: Sequence[Sample], folder: Path) -> None:
     """Fill `folder` with the base model's parts and this reader. It still has to be sealed."""
     shutil.copytree(
         base.vocabulary.folder,
@@ -74,5 +90,5 @@ def write_reader(
     )
     for part in base.folder.glob("page.*"):
         shutil.copyfile(part, folder / part.name)
-    typical = examples[:: len(examples) // CALIBRATION_LINES + 1]
-    export(network, folder, "reader", [reader_input(plain(each.sample.ink())) for each in typical])
+    typical = samples[:: len(samples) // CALIBRATION_LINES + 1]
+    export(network, folder, "reader", [reader_input(plain(each.ink())) for each in typical])
