@@ -14,7 +14,7 @@ _SIGNS: list[tuple[str, tuple[FieldType, ...]]] = [
     (r"noms? et prenoms?|apellidos? .*nombres?|surnames? and", ("surname", "given_names")),
     (r"prenoms?|(given|first|christian) names?|forenames?", ("given_names",)),
     (r"surnames?|family name|noms?|apellidos?|cognomen", ("surname",)),
-    (r"names?|nombres|nomen", ("full_name",)),
+    (r"names?|nombres?|nomen", ("full_name",)),
     (r"ages?|edad|anos ha|aetas", ("age",)),
     (r"(birth)?place|abode|residence|lieu|domicile|commune|origine|lugar|nacion|locus", ("place",)),
     (r"dates?|when|fecha|dies", ("date",)),
@@ -47,11 +47,10 @@ def likely_types(heading: str, body: Sequence[Word]) -> tuple[FieldType, ...]:
     """One for each field in the column."""
     if len(body) < 2:
         return ()
-    for sign, types in _SIGNS:
-        if re.search(rf"\b(?:{sign})\b", fold(heading)):
-            return types
-    numbers = [word.text for word in body if fold(word.text).isdigit()]
-    if len(numbers) > 0.7 * len(body):
-        return ("number",)
+    named = next((types for sign, types in _SIGNS if re.search(rf"\b({sign})\b", fold(heading))), ())
+    if sum(fold(word.text).isdigit() for word in body) > 0.7 * len(body):
+        return named if named in [("age",), ("date",)] else ("number",)
+    if named:
+        return named
     years = sum(bool(re.search(r"\b(1[5-9]|20)\d\d\b", word.text)) for word in body)
     return ("date",) if years > 0.2 * len(body) else ("text",)

@@ -1,5 +1,6 @@
 """A first draft of a template, from one page's ruling and writing. A person corrects it."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise, product
@@ -73,7 +74,9 @@ def propose(
     """`layout` and `reading` were made with no template."""
     words = [word for line in reading.lines for word in line.words]
     lattices = [Lattice.unpack(line.lattice) for line in reading.lines]
-    language = likeliest_language(lattices, common_words)
+    shared = Counter(word for known in common_words.values() for word in known)
+    own = {key: {w for w in known if shared[w] == 1} for key, known in common_words.items()}
+    language = likeliest_language(lattices, own)
     if not words:
         return Proposal(language, middle_of(layout))
     size = float(np.median([line.size for line in layout.lines]))

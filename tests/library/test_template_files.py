@@ -1,11 +1,12 @@
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from recognition.errors import InputError
-from recognition.record_templates import Anchor, Column, Field, RecordTemplate, Spot
+from recognition.record_templates import Agreement, Anchor, Column, Field, RecordTemplate, Spot
 from recognition.template_files import load_template, preset_names, read_template, template_text
 
 GOOD = """\
@@ -117,3 +118,12 @@ def test_no_slip_of_the_pen_is_a_crash(line, key, value):
     slip = f"{key or line.partition(' =')[0]} = {value}"
     with suppress(InputError):
         assert read_template("t", GOOD.replace(f"{line}\n", f"{slip}\n", 1).encode()).fields
+
+
+def test_the_manuals_example_is_a_template_and_it_has_every_key():
+    docs = Path(__file__).parents[2] / "docs"
+    manual = (docs / "templates.md").read_text("utf-8")
+    assert read_template("t", manual.split("```toml")[1].split("```")[0].encode()).title
+    for struct in (RecordTemplate, Field, Column, Agreement):
+        for key in struct.__struct_fields__:
+            assert f"`{key}`" in manual or f"`[[{key}]]`" in manual

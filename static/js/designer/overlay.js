@@ -4,7 +4,7 @@ import { ARROWS } from "../editor/viewer.js";
 import { addEdge, isTicks, moveEdge, moveLimit, moveSpot, removeEdge, stretch } from "./draft.js";
 
 const SNAP = 6; // screen pixels
-const LETTER = 7;
+const LETTER = 7.6;
 const CORNERS = [[0, 1], [2, 1], [2, 3], [0, 3]]; // places in a box
 
 export class Overlay {
@@ -51,7 +51,7 @@ export class Overlay {
       const labels = isTicks(state, column) ? [column.tick] : column.fields.map((key) => state.fields[key].label);
       const text = [index + 1, column.on ? labels.join(" + ") : ""].join(" ").trim();
       const room = Math.max(2, Math.floor((width * this.scale) / LETTER) - 1);
-      this.#label(name, text.length > room ? `${text.slice(0, room).trim()}${room > 5 ? "…" : ""}` : text, x, top, classes);
+      this.#label(name, text.length > room ? `${text.slice(0, room).trim()}${room > 5 ? "…" : ""}` : text, x, top + 16 / this.scale, classes);
     });
     for (let row = 1; state.ruled && row < state.lines; row++) {
       this.#put("rows", "line", `row-${row}`, across(top + ((bottom - top) * row) / state.lines));
@@ -69,7 +69,7 @@ export class Overlay {
     const place = { x: box[0], y: box[1], width: box[2] - box[0], height: box[3] - box[1] };
     const about = { tabindex: 0, role: "button", "aria-label": `${this.words.box} ${label}`, "data-select": name, "data-move": name };
     this.#put("spots", "rect", name, { ...place, ...about, class: this.#classes(name, "spot") });
-    this.#label(name, label, box[0], box[1], this.#classes(name, "spot"));
+    this.#label(name, label, box[2] - 8 / this.scale, box[1] + 17 / this.scale, this.#classes(name, "spot"));
     if (this.draft.selected !== name) return;
     CORNERS.forEach(([x, y], corner) => {
       const grip = { cx: box[x], cy: box[y], r: 6 / this.scale, class: `corner-${corner % 2}`, "data-move": `${name}-${corner}` };

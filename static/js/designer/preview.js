@@ -36,7 +36,6 @@ export class Preview {
   constructor(draft) {
     this.draft = draft;
     draft.addEventListener("change", () => {
-      panes.forEach((_pane, index) => this.#draw(index));
       clearTimeout(this.#timer);
       this.#timer = setTimeout(() => this.#refresh(), PAUSE);
     });
@@ -49,6 +48,7 @@ export class Preview {
 
   async #refresh() {
     const { state } = this.draft;
+    panes.forEach((_pane, index) => this.#draw(index));
     const used = fieldsInUse(state).filter((key) => state.kind === "form" || !state.spots.some(({ field }) => field === key));
     section.classList.toggle("idle", !used.length);
     const template = toTemplate(state);
@@ -73,6 +73,7 @@ export class Preview {
     Object.assign(shown, reply ?? { result: null, error: words.failed });
     pane.ariaBusy = false;
     this.#draw(index);
+    this.#follow(pane);
   }
 
   #draw(index) {
