@@ -116,10 +116,10 @@ def test_each_format_of_transcript_gives_its_own_text_to_the_lines(page, kind, t
     options = ["--template", "fr-tables-decennales", "--format", kind, "-o", str(tmp_path)]
     assert CliRunner().invoke(main, ["transcribe", str(SAMPLE), *options]).exit_code == 0
     (file,) = tmp_path.iterdir()
-    file.write_bytes(file.read_bytes().replace(b"Gabrielle", b"Gabryelle"))
+    file.write_bytes(file.read_bytes().replace(b"elle", b"ekke"))
     found = texts(transcript_labels(page, read_transcript(file, page.layout.width)))
     assert len(found) >= 2 * len(ROWS)
-    assert any(text.endswith(" Gabryelle") for text in found)
+    assert any(text.endswith("ekke") for text in found)
 
 
 def test_boxed_words_may_come_in_any_order(page, tmp_path):

@@ -7,10 +7,9 @@ time. So each word also needs support from outside it: a grammar, a list or its 
 from collections.abc import Sequence
 from os.path import commonprefix
 
-from recognition.entities.decoders import lexicon_kind
 from recognition.entities.menus import menu_for
 from recognition.handwriting.lattice import to_symbols
-from recognition.record_templates import Field, RecordTemplate
+from recognition.record_templates import NAME_TYPES, Field, RecordTemplate
 from recognition.results import FieldReading, PageResult, Record
 from recognition.training.teaching.examples import Label
 from recognition.training.teaching.writings import Wording, labels_of, writings_of
@@ -65,8 +64,8 @@ class Judge:
 
 
 def _listed(field: Field, language: str, vocabulary: Vocabulary) -> set[str]:
-    if field.type in ("surname", "given_names", "full_name"):
-        counts = vocabulary.lexicon(language, lexicon_kind(field)).counts
+    if field.type in NAME_TYPES:
+        counts = vocabulary.counts(f"{language}.{field.type}")
         least = 0 if field.type == "surname" else COMMON * sum(counts.values())
         return {name for name, count in counts.items() if count > least}
     if field.choices or field.word_list or field.type == "place":
