@@ -59,7 +59,7 @@ def _cells(page: str, number: int, row: Row, fields: Sequence[Field]) -> dict[st
 
 
 def _standard(value: Value, field: Field) -> str:
-    """What a person kept although its type cannot take it is not lost. A date has its own column."""
+    """Text that the type cannot take is kept as written. A date has another column for that."""
     meant = value.ditto_of or value
     return meant.written if not_understood(meant) and field.type != "date" else value.standard
 

@@ -9,7 +9,7 @@ from recognition.scans import page_name
 
 
 def carry_down(page: Page) -> None:
-    """Call this with the page locked. Later pages are locked in order, so no two wait on each other."""
+    """Call this with the page locked. Only later pages are locked here, so none can deadlock."""
     _link(page)
     while later := page.batch.pages.filter(position__gt=page.position).first():
         later.lock()

@@ -4,9 +4,15 @@ import calendar
 import datetime
 import re
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import chain, groupby
 
-from recognition.entities.months import MONTH_NAMES, NUMBERED_MONTHS, REPUBLICAN_MONTHS, ROMAN
+from recognition.entities.months import (
+    MONTH_NAMES,
+    NUMBERED_MONTHS,
+    OTHER_SPELLINGS,
+    REPUBLICAN_MONTHS,
+    ROMAN,
+)
 from recognition.entities.numerals import JOINERS, WORDS, number_in_words, roman_number
 from recognition.text import unaccented
 
@@ -20,11 +26,13 @@ FILLERS = set(
     die mensis anno anni domini dni ,""".split()  # noqa: SIM905
 )
 MONTHS = {
-    unaccented(name): number for names in MONTH_NAMES.values() for number, name in enumerate(names, 1)
-} | {"janv": 1, "jer": 1, "fer": 2, "jllet": 7, "jlt": 7, "jany": 1, "feby": 2, "augt": 8, "setiembre": 9,
-     "septr": 9, "octr": 10, "novr": 11, "decr": 12, "10bre": 12} | {
-    unaccented(name): number for number, name in NUMBERED_MONTHS.items()
-}  # fmt: skip
+    unaccented(name): number
+    for number, name in chain(
+        *(enumerate(names, 1) for names in MONTH_NAMES.values()),
+        NUMBERED_MONTHS.items(),
+        ((number, name) for number, names in OTHER_SPELLINGS.items() for name in names.split()),
+    )
+}
 REPUBLICAN = {unaccented(name): number for number, name in enumerate(REPUBLICAN_MONTHS, 1)}
 REPUBLIC = datetime.date(1792, 9, 22)
 LAST_JULIAN_YEAR = 1752

@@ -13,6 +13,16 @@ MONTH_NAMES = {
     }.items()
 }
 NUMBERED_MONTHS = {9: "7bre", 10: "8bre", 11: "9bre", 12: "Xbre"}
+OTHER_SPELLINGS = {
+    1: "jer jany",
+    2: "fer feby",
+    7: "jllet jlt",
+    8: "augt",
+    9: "septr setiembre",
+    10: "octr",
+    11: "novr",
+    12: "decr 10bre",
+}
 REPUBLICAN_MONTHS = """vendémiaire brumaire frimaire nivôse pluviôse ventôse germinal floréal
 prairial messidor thermidor fructidor complémentaire""".split()  # noqa: SIM905
 ROMAN = "i ii iii iv v vi vii viii ix x xi xii xiii xiv".split()  # noqa: SIM905

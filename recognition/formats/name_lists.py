@@ -15,17 +15,22 @@ MOST_MEGABYTES, MOST_NAMES, LONGEST_NAME = 5, 100_000, 100
 MOST_TITLE_ROWS = 6
 HEADINGS = {
     "surname": "sur ?names?|last ?names?|family ?names?|patronymes?|noms? de famille|apellidos?",
-    "given_names": "given ?names?|first ?names?|forenames?|christian ?names?|prenoms?|nombres? de pila",
-    "place": "places?|place ?names?|birthplaces?|towns?|city|cities|villages?|parish|parishes|county"
-    "|counties|lieux?|communes?|paroisses?|villes?|localites?|lugar|lugares|localidad|municipios?",
-}  # fmt: skip
+    "given_names": "given ?names?|first ?names?|forenames?|christian ?names?|prenoms?"
+    "|nombres? de pila",
+    "place": "places?|place ?names?|birthplaces?|towns?|city|cities|villages?|parish|parishes"
+    "|county|counties|lieux?|communes?|paroisses?|villes?|localites?|lugar|lugares|localidad"
+    "|municipios?",
+}
 KINDS = tuple(HEADINGS)
 _ANY_KIND = "names?|noms?|nombres?"
-_COUNT = "n|count|counts|number|freq|frequency|frequence|frecuencia|total|occurrences|nombre|nb"
-_COUNT += "|effectif|cantidad|weight|population"
+_COUNT = (
+    "n|counts?|number|freq|frequency|total|occurrences|weight|population"
+    "|nombre|nb|frequence|effectif|frecuencia|cantidad"
+)
 _TITLE = re.compile(rf"\b(lists?|listes?|listas?|{'|'.join(HEADINGS.values())}|{_ANY_KIND})\b")
-_NUMBER = re.compile(r"[-+]?\d[\d\s.,'’]*%?")
-_WHOLE = re.compile(r"(\d{1,12}|[1-9]\d{0,2}(?:[\s.,'’]\d{3}){1,3})(?:[.,]0{1,2})?")
+_NUMBER = re.compile(r"[-+]?\d[\d\s.,']*(%|[eE][-+]?\d+)?")
+_WHOLE = re.compile(r"(\d{1,12}|[1-9]\d{0,2}(?:[\s.,']\d{3}){1,3})(?:[.,]0{1,2})?")
+_EXPONENT = re.compile(r"\d([.,]\d+)?[eE]\+?0?\d")  # as Excel saves a narrow column
 _SMALL_WORDS = re.compile(r"(?<=[ -])(Of|On|De|Du|Des|Del|La|Le|Les|En|Et|Sur|Sous|Y|D|L)(?=[ '-])")
 
 Row = tuple[int, list[str]]  # with its line number
@@ -95,8 +100,8 @@ def _start(rows: list[Row], kind: str) -> tuple[int, list[str]]:
             raise InputError(f"it is headed `{cell}`, so it seems to be another kind of list")
     counted = [any(map(_NUMBER.fullmatch, cells)) for _, cells in rows]
     if 2 * sum(counted) > len(rows) and any(counted[:MOST_TITLE_ROWS]):
-        worded = [at for at in range(counted.index(True)) if sum(map(bool, top[at])) > 1]
-        if worded:  # a header in words that we do not know
+        worded = [at for at in range(counted.index(True)) if " " in " ".join(top[at]).strip()]
+        if worded:  # a title, or a header in words that we do not know
             return worded[-1] + 1, []
     titles = [at for at, (_, cells) in enumerate(rows[:3]) if _is_title(cells[0], at, rows)]
     return (titles[-1] + 1 if titles else 0), []
@@ -151,12 +156,12 @@ def _cell(cells: list[str], column: int | None) -> str:
 
 
 def _tidy(cell: str) -> str:
-    visible = re.sub("[\u200b\ufeff\xad]", "", unicodedata.normalize("NFC", cell))
-    return " ".join(visible.split())
+    visible = re.sub("[\0\u200b\ufeff\xad]", "", unicodedata.normalize("NFC", cell))
+    return " ".join(visible.replace("’", "'").split())
 
 
 def _is_name(text: str, kind: str) -> bool:
-    foreign = r"[:=#]" if kind == "place" else r"[:=#\d]"
+    foreign = r"[:=#`<>]" if kind == "place" else r"[:=#`<>\d]"
     return (
         len(text) <= LONGEST_NAME
         and any(map(str.isalpha, text))
@@ -168,6 +173,8 @@ def _is_name(text: str, kind: str) -> bool:
 def _count(cell: str, line: int) -> float:
     if not cell:
         return 1
+    if _EXPONENT.fullmatch(cell):
+        return max(1, round(float(cell.replace(",", "."))))
     if not (whole := _WHOLE.fullmatch(cell)):
         raise InputError(f"line {line}: a count must be a whole number, not `{cell}`")
     return max(1, int(re.sub(r"\D", "", whole[1])))

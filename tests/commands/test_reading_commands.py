@@ -45,6 +45,18 @@ def test_index_writes_numbered_rows_that_score_can_read(tmp_path):
     assert json.loads(result.stdout)["fields"]["date"]["right"]["count"] > 0
 
 
+def test_index_takes_lists_and_names_a_bad_one(tmp_path):
+    names, output = tmp_path / "names.csv", tmp_path / "records.csv"
+    names.write_text("Nom;Nombre\nROUX;12\nVial;3\n", "utf-8")
+    command = ("index", SAMPLE, *TEMPLATE, "-o", output, "--list")
+
+    assert "KIND is one of" in kinscribe(*command, names).output
+    assert "No such file" in kinscribe(*command, f"place={tmp_path / 'gone'}").output
+    assert not output.exists()
+    assert "2 name(s), 1 row(s) passed over" in kinscribe(*command, f"surname={names}").output
+    assert rows_of(output)
+
+
 def test_bad_files_are_named_and_the_rest_is_done(scans, tmp_path):
     (scans / "0.jpg").write_bytes(SAMPLE.read_bytes()[:5000])
     (scans / "notes.txt").write_text("no image")

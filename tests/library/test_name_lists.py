@@ -36,6 +36,7 @@ def read(text, kind="surname"):
             COUNTED,
         ),
         ("Anzahl\tFamilienname\n1.200\tRoux\n30\tLe Goff\n4\tBérard", COUNTED),
+        ("Augan report\nRoux,1.2E+03\nLe Goff,30\nBérard,4", COUNTED),
         ("Roux 1199\nLe Goff 30\nBérard 4\nROUX", COUNTED),
         ("sep=|\nname|count\nRoux|1200.0\nLe Goff|30\nBérard|4", COUNTED),
     ],

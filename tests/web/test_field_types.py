@@ -153,8 +153,8 @@ def upload(client, collection, content, kind="place"):
 def test_an_uploaded_list_reaches_its_own_collections_pages(page, archivist, signed_in):
     client = signed_in(archivist)
     upload(client, page.collection, b"Oldtown")
-    assert "Added 2 names" in upload(client, page.collection, b"Town;Count\nERIE;3\n<b>York;1")
-    assert "&lt;b&gt;York" in client.get(reverse("lists", args=[page.collection.pk])).text
+    assert "Added 2 names" in upload(client, page.collection, b"Town;Count\nERIE;3\nA&B;1")
+    assert "A&amp;B" in client.get(reverse("lists", args=[page.collection.pk])).text
     assert {"Erie", "Oldtown"} & set(model_for(page).vocabulary.places("en")) == {"Erie"}
 
     elsewhere = unread_page(batch_for("us-census-1930", archivist), "p1")
