@@ -19,9 +19,11 @@ from recognition.training.shards import Sample, read_shards
 from recognition.training.sources import listed_sources
 
 RATE = 3e-3
+STRENGTH = 0.8  # of augmentation, for a short run that has no time to overfit
 SYNTHETIC_SHARE = 0.38
-LISTLIKE_EXTRA = 0.3  # against the real lines
-CENSUS_EXTRA = 0.55
+LISTLIKE_EXTRA = 0.5  # against the real lines
+CENSUS_EXTRA = 0.85
+RESPELT_EXTRA = 0.25
 CELLS_EXTRA = 0.75  # against the other synthetic lines
 VALIDATION_LINES = 120  # from each set
 
@@ -30,7 +32,7 @@ def reader_job(network: nn.Module, packed: Path, synthetic: float, rate: float) 
     """`synthetic` is the share of lines that come from fonts."""
     lines = packed / "lines"
     weights = {source.name: source.weight for source in listed_sources()}
-    real = _by_set(lines / "train")
+    real = by_set(lines / "train")
     masses = {name: len(samples) * weights.get(name, 1) for name, samples in real.items()}
     pools = [
         Pool(real[name], (1 - synthetic) * mass / sum(masses.values()))
@@ -40,15 +42,16 @@ def reader_job(network: nn.Module, packed: Path, synthetic: float, rate: float) 
     pools.append(Pool(listlike, (1 - synthetic) * LISTLIKE_EXTRA))
     pools.append(Pool(read_shards(lines / "synthetic"), synthetic, clean=True))
     pools.append(Pool(read_shards(lines / "cells"), CELLS_EXTRA * synthetic))
-    pools.append(Pool(_evened(_by_set(lines / "census")), CENSUS_EXTRA * (1 - synthetic)))
+    pools.append(Pool(_evened(by_set(lines / "census")), CENSUS_EXTRA * (1 - synthetic)))
+    pools.append(Pool(read_shards(lines / "respelt"), RESPELT_EXTRA * (1 - synthetic)))
     unseen = {
         name: samples[:: len(samples) // VALIDATION_LINES + 1]
-        for name, samples in _by_set(lines / "validation").items()
+        for name, samples in by_set(lines / "validation").items()
     }
 
     def batches(seed: int) -> Iterable[LineBatch]:
         if choose_device() == "cpu":
-            return LineBatches(pools, 12_000, seed)
+            return LineBatches(pools, 12_000, seed, STRENGTH)
         workers = max(1, torch.get_num_threads() - 1)
         return torch.utils.data.DataLoader(
             LineBatches(pools, 48_000, seed), None, num_workers=workers
@@ -106,6 +109,6 @@ def _evened(sheets: dict[str, list[Sample]]) -> list[Sample]:
     return evened
 
 
-def _by_set(folder: Path) -> dict[str, list[Sample]]:
+def by_set(folder: Path) -> dict[str, list[Sample]]:
     names = sorted({path.name.rsplit(".", 2)[0] for path in folder.glob("*.npz")})
     return {name: read_shards(folder, name) for name in names}

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -12,8 +13,9 @@ from torch import nn
 
 from recognition.handwriting.network import ReaderNetwork, ReaderShape
 from recognition.layout.network import PageNetwork
-from recognition.model import SHIPPED, seal
+from recognition.model import SHIPPED, Model, load_model, seal
 from recognition.networks import load_network
+from recognition.runtime import load_runner
 from recognition.training import page, reader
 from recognition.training.augment import plain
 from recognition.training.census import cut_cells, labelled_sheets
@@ -21,9 +23,10 @@ from recognition.training.corpus import Corpus, gather
 from recognition.training.export import export
 from recognition.training.extract import extract
 from recognition.training.loop import run
+from recognition.training.respelling import respelt, stored_lattice
 from recognition.training.shards import Sample, read_shards, write_shards
 from recognition.training.sources import sources_in
-from recognition.training.synthetic.cells import synthetic_cells
+from recognition.training.synthetic.cells import CellTexts, synthetic_cells
 from recognition.training.synthetic.lines import load_hands, synthetic_lines
 from recognition.training.synthetic.phrases import Phrases
 from recognition.training.word_lists import write_vocabulary
@@ -32,6 +35,7 @@ from recognition.vocabulary import Vocabulary
 SYNTHETIC_PARTS = 4
 LINES_A_PART = 30_000
 CELLS_A_PART = 12_000
+RESPELT_NAMES = 30_000
 REPLAY_LINES = 3000
 RESUMED_PACE = 0.7  # of the learning rate, for a network that has learnt already
 
@@ -61,6 +65,7 @@ def pack_census(work: Path, folders: Sequence[Path]) -> dict[str, int]:
         split = "validation" if sheet.held_out else "census"
         write_shards(samples, work / "packed" / "lines" / split, name)
         counts[name] = len(samples)
+    _respell(work, load_model())
     return counts
 
 
@@ -106,6 +111,14 @@ def _draw_cells(work: Path, part: int) -> None:
     phrases = Phrases(Corpus.load(work / "packed" / "corpus.json"), random.Random(-1 - part))
     cells = synthetic_cells(load_hands(work / "fonts"), phrases, CELLS_A_PART)
     write_shards(cells, work / "packed" / "lines" / "cells", f"fonts{part}")
+
+
+def _respell(work: Path, model: Model) -> None:
+    lines, run = work / "packed" / "lines", load_runner(model.folder, "reader")
+    texts = CellTexts(Phrases(Corpus.load(work / "packed" / "corpus.json"), random.Random(0)))
+    sheets = list(reader.by_set(lines / "census").values())
+    names = respelt(sheets, partial(stored_lattice, run), texts.name, RESPELT_NAMES if sheets else 0)
+    write_shards(names, lines / "respelt", "names")
 
 
 def _trained(work: Path, name: str) -> nn.Module | None:
