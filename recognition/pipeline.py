@@ -12,11 +12,12 @@ from recognition.errors import InputError
 from recognition.forms.locating import find_entries
 from recognition.forms.reading import read_entries
 from recognition.forms.records import form_records, with_heading
+from recognition.handwriting.reader import Reader
 from recognition.handwriting.words import likeliest_language, read_words
 from recognition.images import open_grey
 from recognition.layout.page import lay_out
 from recognition.layout.scaling import put_right
-from recognition.model import Model
+from recognition.model import Model, load_model
 from recognition.record_templates import RecordTemplate
 from recognition.results import Layout, PageReading, PageResult, Record
 from recognition.scans import Scan
@@ -29,7 +30,9 @@ def find_layout(scan: Grey, model: Model, template: RecordTemplate | None = None
     if not (template and template.spots and (layout.rows or template.kind == "form")):
         return layout
     page = put_right(scan, layout.turns, layout.negative)
-    return replace(layout, entries=find_entries(page, layout, template, model.engine))
+    # Finding spots takes hundreds of readings, which is too many for the other engines.
+    reader = model.engine if isinstance(model.engine, Reader) else load_model().engine
+    return replace(layout, entries=find_entries(page, layout, template, reader))
 
 
 def read_lines(scan: Grey, layout: Layout, model: Model) -> PageReading:
@@ -63,7 +66,7 @@ def process_page(scan: Grey, model: Model, template: RecordTemplate | None = Non
 def process_scans(
     scans: Sequence[Scan], model: Model, template: RecordTemplate | None = None
 ) -> Iterator[tuple[Scan, PageResult | InputError]]:
-    """In order. Pages run side by side, so decoding overlaps the networks and a GPU gets batches."""
+    """In order. Pages run side by side: decoding overlaps the networks, and a GPU gets batches."""
 
     def process(scan: Scan) -> tuple[Scan, PageResult | InputError]:
         try:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from rapidfuzz import fuzz
 
 from recognition.forms.anchors import distance
-from recognition.forms.registration import Fit, ends, overlap
+from recognition.forms.registration import Fit, ends
 from recognition.forms.sightings import Sighting, letters
 from recognition.record_templates import Anchor, Spot
 
@@ -36,7 +36,7 @@ def label_shifts(
     shifts: dict[Spot, complex] = {}
     taken: list[Sighting] = []
     for _, spot, seen, shift, height in sorted(options, key=lambda option: -option[0]):
-        if spot not in shifts and not any(overlap(seen, other, height / 3) for other in taken):
+        if spot not in shifts and not any(_overlap(seen, other, height / 3) for other in taken):
             shifts[spot] = shift
             taken.append(seen)
     return shifts
@@ -57,7 +57,12 @@ def _label_end(spot: Spot, anchors: Sequence[Anchor]) -> complex:
 def _bettered(seen: Sighting, sighted: Mapping[str, Sequence[Sighting]], height: float) -> bool:
     """`Father's name` is nearly in `Mother's maiden name`, and `Birthplace` in `Birthplace (b)`."""
     return any(
-        other.evidence > seen.evidence and overlap(seen, other, height / 3)
+        other.evidence > seen.evidence and _overlap(seen, other, height / 3)
         for sightings in sighted.values()
         for other in sightings
     )
+
+
+def _overlap(one: Sighting, other: Sighting, down: float) -> bool:
+    away = one.middle - other.middle
+    return abs(away.imag) < down and abs(away.real) < 0.4 * (one.length + other.length)

@@ -7,7 +7,7 @@ import numpy as np
 
 from recognition.arrays import Grey
 from recognition.forms.labels import label_shifts, spot_start
-from recognition.forms.registration import Fit, ends, letter_width, part_for, register
+from recognition.forms.registration import Fit, ends, letter_width, register, spots_of
 from recognition.forms.sightings import Print, read_print, sight
 from recognition.forms.writing import Frame, writing_in
 from recognition.handwriting.engine import Engine
@@ -16,10 +16,12 @@ from recognition.record_templates import RecordTemplate, Spot
 from recognition.results import Box, Entry, Layout, Line
 
 PRINT_SIZES = (0.9, 0.55)  # of a line's size, which the handwriting beside the print inflates
-SIZE_IN_LETTERS = 3.3
-RUNNING_ON = 3  # how far writing may overrun its spot, in the spot's heights
+SIZE_IN_LETTERS = 4.2
+RUNNING_ON = 6  # how far writing may overrun its spot, in the spot's heights
 NEAR_LINES = 12
-LABEL_UNSEEN = 0.8  # the certainty of a spot whose label was not found
+LOWEST_SPOT = 10  # pixels
+MOST_SEEN = 0.8  # if a table's body leads to this share of the anchors, no more are sought
+LABEL_UNSEEN, BY_BODY_ALONE = 0.8, 0.6  # how certain a spot's place is then
 
 
 def find_entries(
@@ -28,23 +30,20 @@ def find_entries(
     """Nothing, if the page is not this form."""
     body = _body_fit(layout, template)
     lines = _heading_lines(layout, template, body)
-    smaller = [replace(line, size=line.size * share) for line in lines for share in PRINT_SIZES]
-    readings = read_print(page, smaller, engine)
-    fits = [fit for form in _forms(template, readings) for fit in form] or body
-    readings += read_print(page, list(_expected_print(fits, template, layout)), engine)
-    forms = [_parts(form, template) for form in _forms(template, readings)]
-    forms = [form for form in forms if 2 * len(form) > len(template.spots)]
-    if template.kind == "table":
-        forms = [{spot: fit for fit in body for spot in template.spots} | next(iter(forms), {})]
+    readings = _read_print(page, layout, lines, body, template, engine)
     wordings = {a.text for a in template.anchors} | {a for s in template.spots for a in s.after}
     sighted = {wording: sight(wording, readings) for wording in wordings}
+    forms = _forms(register({a: sighted[a.text] for a in template.anchors}), body, template)
     entries: list[Entry] = []
-    for number, form in enumerate(_in_reading_order(forms)):
+    for number, form in enumerate(forms):
         shifts = label_shifts(form, template.anchors, sighted)
         for spot, fit in form.items():
             frame = _frame(spot, fit, shifts.get(spot, 0), template, lines)
-            certainty = LABEL_UNSEEN if spot.after and spot not in shifts else 1
+            if not _on_page(frame, layout):
+                continue
+            frame = replace(frame, width=min(frame.width, layout.width - frame.start.real))
             entry = _entry(spot, frame, writing_in(page, frame, lines, engine))
+            certainty = 1 if spot in shifts else _certainty_without_label(spot, fit)
             _add(entries, replace(entry, form=number, certainty=certainty), spot.continues)
     return tuple(entries)
 
@@ -54,44 +53,73 @@ def _body_fit(layout: Layout, template: RecordTemplate) -> list[Fit]:
 
 
 def _heading_lines(layout: Layout, template: RecordTemplate, body: Sequence[Fit]) -> list[Line]:
-    """The lines that may be print: not the table's, nor those far from where its heading must be."""
+    """The lines that may be print: neither the table's nor far from its heading."""
     in_table = {cell.line for row in layout.rows for cell in row.cells}
     lines = [line for number, line in enumerate(layout.lines) if number not in in_table]
     for fit in body:
         boxes = [each.box for each in template.spots + template.anchors]
         ys = [fit.carry(complex(*corner)).imag for box in boxes for corner in (box[:2], box[2:])]
-        lines = [line for line in lines if line.box.bottom > min(ys) and line.box.y < max(ys)]
+        top, bottom = min(ys) - np.ptp(ys) / 3, max(ys) + np.ptp(ys) / 3
+        lines = [line for line in lines if line.box.bottom > top and line.box.y < bottom]
     return lines
 
 
-def _forms(template: RecordTemplate, readings: Sequence[Print]) -> list[list[Fit]]:
-    return register({anchor: sight(anchor.text, readings) for anchor in template.anchors})
+def _read_print(
+    page: Grey,
+    layout: Layout,
+    lines: Sequence[Line],
+    body: Sequence[Fit],
+    template: RecordTemplate,
+    engine: Engine,
+) -> list[Print]:
+    def fits(readings: Sequence[Print]) -> list[Fit]:
+        sighted = {anchor: sight(anchor.text, readings) for anchor in template.anchors}
+        return [fit for form in register(sighted, fewest=2) for fit in form]
+
+    def expected(fits: Sequence[Fit]) -> list[Print]:
+        sought = list(_expected_print(fits, template, layout))
+        read = read_print(page, [line for _, line in sought], engine)
+        return [replace(one, expected=text) for one, (text, _) in zip(read, sought, strict=True)]
+
+    readings = expected(body)
+    if any(len(fit.matches) > MOST_SEEN * len(template.anchors) for fit in fits(readings)):
+        return readings
+    smaller = [replace(line, size=line.size * share) for line in lines for share in PRINT_SIZES]
+    readings += read_print(page, smaller, engine)
+    return readings + expected(fits(readings))
 
 
 def _expected_print(
     fits: Sequence[Fit], template: RecordTemplate, layout: Layout
-) -> Iterator[Line]:
-    """A second look at each anchor, cut to its own size where the first fit says that it is."""
+) -> Iterator[tuple[str, Line]]:
+    """A line for each anchor, of the print's own size, where a fit says that it is."""
     for fit in fits:
         for anchor in template.anchors:
             letter = fit.scale * letter_width(anchor)
             start, end = (fit.carry(point) for point in ends(anchor))
             xs, ys = np.array([start.real - letter, end.real + letter]), np.imag([start, end])
             if 0 < xs.mean() < layout.width and 0 < ys.mean() < layout.height and xs[0] < xs[1]:
-                yield Trace(xs, ys, SIZE_IN_LETTERS * letter).as_line(layout.width, layout.height)
+                trace = Trace(xs, ys, SIZE_IN_LETTERS * letter)
+                yield anchor.text, trace.as_line(layout.width, layout.height)
 
 
-def _parts(form: Sequence[Fit], template: RecordTemplate) -> dict[Spot, Fit]:
-    parts = {spot: part_for(spot.box, form, template.anchors) for spot in template.spots}
-    return {spot: fit for spot, fit in parts.items() if fit}
+def _forms(
+    registered: Sequence[Sequence[Fit]], body: Sequence[Fit], template: RecordTemplate
+) -> list[dict[Spot, Fit]]:
+    """In reading order, each with the fit for each spot. A table has one heading."""
 
-
-def _in_reading_order(forms: Sequence[Mapping[Spot, Fit]]) -> list[Mapping[Spot, Fit]]:
     def place(form: Mapping[Spot, Fit]) -> float:
         origin = next(iter(form.values())).carry(0)
         return origin.real + 5 * origin.imag
 
-    return sorted(filter(None, forms), key=place)
+    forms = [spots for form in registered if (spots := spots_of(form, template))]
+    if template.kind == "form":
+        return sorted(forms, key=place)
+    return [{spot: fit for fit in body for spot in template.spots} | next(iter(forms), {})]
+
+
+def _certainty_without_label(spot: Spot, fit: Fit) -> float:
+    return BY_BODY_ALONE if not fit.matches else LABEL_UNSEEN if spot.after else 1
 
 
 def _frame(
@@ -100,7 +128,7 @@ def _frame(
     left, top, right, bottom = spot.box
     origin = spot_start(spot)
     start, end = fit.carry(origin), fit.carry(complex(right, origin.imag), origin)
-    height = fit.scale * (bottom - top)
+    height = max(fit.scale * (bottom - top), LOWEST_SPOT)
     slope = _slope_near((start + end) / 2, lines)
     ahead = [
         other.box[0] - right - (bottom - top) / 3
@@ -113,10 +141,17 @@ def _frame(
     return Frame(start + shift, max((end - start - shift).real, height), height, slope, room)
 
 
+def _on_page(frame: Frame, layout: Layout) -> bool:
+    """A spot that the scan cuts off is unread, not blank."""
+    x, y = frame.start.real + frame.height / 2, frame.start.imag
+    return 0 < x < layout.width and 0 < y < layout.height
+
+
 def _slope_near(point: complex, lines: Sequence[Line]) -> float:
     long = [line for line in lines if line.box.w > 4 * line.size]
     near = sorted(long, key=lambda line: abs(complex(*np.mean(line.baseline, 0)) - point))
-    slopes = [np.polyfit(*np.transpose(line.baseline), 1)[0] for line in near[:NEAR_LINES]]
+    baselines = (np.transpose(line.baseline) for line in near[:NEAR_LINES])
+    slopes = [np.polyfit(xs, ys, 1)[0] for xs, ys in baselines]
     return float(np.median(slopes)) if slopes else 0
 
 

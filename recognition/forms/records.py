@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from recognition.entities.decoders import Decoder, decoder_for
+from recognition.entities.decoders import decoder_for
+from recognition.entities.guesses import Decoder
 from recognition.entities.values import is_ditto
 from recognition.forms.repeats import combined
 from recognition.handwriting.lattice import Lattice, Span
@@ -13,8 +14,7 @@ from recognition.text import fold
 from recognition.vocabulary import Vocabulary
 
 NO_INK = 0.7  # the confidence that a spot is blank because no writing was found in it
-DITTO = 0.7
-DITTO_WIDTH = 0.55  # in heights of the spot
+DITTO, DITTOED = 0.7, ("place", "text", "date", "choice", "surname")
 Filled = tuple[Entry, Lattice | None]
 
 
@@ -85,11 +85,12 @@ def _above(entry: Entry, filled: Sequence[Filled], template: RecordTemplate) -> 
         and box.x < other.box.right
         and template.field(other.field).type == kind
     )
-    return next(fields, "") if kind not in ("age", "number") else ""
+    return next(fields, "") if kind in DITTOED else ""
 
 
 def _is_ditto(entry: Entry, lattice: Lattice) -> bool:
-    """Readers take lone ditto marks for `11` or `"`, so marks too narrow for a word count too."""
+    """Readers take lone ditto marks for ones, or for nothing. On a form, a dash means none."""
     text = lattice.best_path()
-    widths = [(line.baseline[-1][0] - line.baseline[0][0]) / entry.box.h for line in entry.lines]
-    return is_ditto(text) or fold(text) == "same" or max(widths) < DITTO_WIDTH
+    widest = max(line.baseline[-1][0] - line.baseline[0][0] for line in entry.lines)
+    marks = widest < entry.box.h and not fold(text).strip("1 ")
+    return (marks or is_ditto(text) or fold(text) == "same") and set(text.strip()) != {"-"}

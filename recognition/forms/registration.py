@@ -9,7 +9,7 @@ import numpy as np
 from recognition.arrays import Floats
 from recognition.forms.anchors import distance
 from recognition.forms.sightings import Sighting
-from recognition.record_templates import Anchor, Area
+from recognition.record_templates import Anchor, Area, RecordTemplate, Spot
 from recognition.results import ABOVE_BASELINE, Point
 
 SEEDS = 16  # the best sightings, each pair of which is tried as a fit
@@ -18,7 +18,7 @@ MOST_STRETCH = 0.4  # of an anchor's length against the page's scale, as a logar
 ACROSS, DOWN = 4.0, 1.8  # how far an anchor may be from its place, in its own letters
 STIFFNESS = 0.02  # against stretching one way more than the other
 FEWEST_ANCHORS, LEAST_EVIDENCE = 3, 6.0
-NEIGHBOURS, LEAST_SUPPORT = 10, 0.3  # of the anchors nearest a spot, this share must be sighted
+NEIGHBOURS, LEAST_SUPPORT = 10, 0.4  # of the anchors nearest a spot, this share must be sighted
 Matches = Mapping[Anchor, Sighting]
 
 
@@ -72,27 +72,35 @@ class Fit:
         )
 
 
-def register(sighted: Mapping[Anchor, Sequence[Sighting]]) -> list[list[Fit]]:
+def register(
+    sighted: Mapping[Anchor, Sequence[Sighting]], fewest: int = FEWEST_ANCHORS
+) -> list[list[Fit]]:
     """Each form on the page, as the fits of its parts: a card's two sides may lie anywhere."""
     free = [(anchor, seen) for anchor, sightings in sighted.items() for seen in sightings]
     forms: list[list[Fit]] = []
-    while fit := _best_fit(free, min(FEWEST_ANCHORS, len(sighted))):
+    while fit := _best_fit(free, min(fewest, len(sighted))):
         lacking = [form for form in forms if _lacks(form, fit)]
         if lacking:
             min(lacking, key=lambda form: abs(form[0].page.mean() - fit.page.mean())).append(fit)
         else:
             forms.append([fit])
-        free = [(anchor, seen) for anchor, seen in free if not _taken(seen, fit)]
+        margin = DOWN * fit.scale * max(map(letter_width, fit.matches))
+        free = [(anchor, seen) for anchor, seen in free if not _amid(seen.middle, fit.page, margin)]
     return forms
 
 
-def part_for(box: Area, form: Sequence[Fit], anchors: Sequence[Anchor]) -> Fit | None:
-    """The part of a form that holds a box of the sample, if enough of the print near it was seen."""
-    near = sorted(anchors, key=lambda anchor: distance(anchor.box, box))[:NEIGHBOURS]
-    seen = [anchor for anchor in near if any(anchor in fit.matches for fit in form)]
-    if not seen or len(seen) < LEAST_SUPPORT * len(near):
-        return None
-    return next(fit for fit in form if seen[0] in fit.matches)
+def spots_of(form: Sequence[Fit], template: RecordTemplate) -> dict[Spot, Fit]:
+    """The part that holds each spot. Nothing, unless the print near most of them was seen."""
+    seen = {anchor: fit for fit in reversed(form) for anchor in fit.matches}
+    parts, supported = {}, 0
+    for spot in template.spots:
+        near = sorted(template.anchors, key=lambda anchor: distance(anchor.box, spot.box))
+        fit = next(seen[anchor] for anchor in near if anchor in seen)
+        support = bool(np.mean([anchor in seen for anchor in near[:NEIGHBOURS]]) >= LEAST_SUPPORT)
+        supported += support
+        if support or _amid(complex(*spot.box[:2]), fit.sample, spot.box[3] - spot.box[1]):
+            parts[spot] = fit
+    return parts if 2 * supported > len(template.spots) else {}
 
 
 def _best_fit(free: Sequence[tuple[Anchor, Sighting]], fewest: int) -> Fit | None:
@@ -130,16 +138,9 @@ def _lacks(form: Sequence[Fit], fit: Fit) -> bool:
     return shared < len(fit.matches) / 2
 
 
-def _taken(seen: Sighting, fit: Fit) -> bool:
-    return any(
-        overlap(seen, other, DOWN * fit.scale * letter_width(anchor))
-        for anchor, other in fit.matches.items()
-    )
-
-
-def overlap(one: Sighting, other: Sighting, down: float) -> bool:
-    away = one.middle - other.middle
-    return abs(away.imag) < down and abs(away.real) < 0.4 * (one.length + other.length)
+def _amid(point: complex, points: Floats, margin: float) -> bool:
+    across = points.real.min() - margin < point.real < points.real.max() + margin
+    return bool(across and points.imag.min() - margin < point.imag < points.imag.max() + margin)
 
 
 def _powers(points: Floats) -> Floats:

@@ -14,6 +14,8 @@ from recognition.text import unaccented
 
 # Any line has a stretch that shares this many of a text's letters, and then this many more.
 CHANCE_SHARE, CHANCE_LETTERS = 0.46, 1.3
+EXPECTED_SHARE = 0.36  # the same, of a line that was cut to hold just that text
+FAINTEST = 0.1
 NOTHING = "\0"
 
 
@@ -23,6 +25,7 @@ class Print:
 
     text: str
     places: tuple[complex, ...]
+    expected: str = ""
 
 
 @dataclass(frozen=True)
@@ -69,7 +72,8 @@ def sight(words: str, readings: Sequence[Print]) -> list[Sighting]:
 def _within(wanted: str, reading: Print) -> Iterator[Sighting]:
     # Padded, because rapidfuzz would otherwise seek a short line inside the wanted text.
     text = NOTHING * len(wanted) + reading.text + NOTHING * len(wanted)
-    least = min(CHANCE_SHARE + CHANCE_LETTERS / len(wanted), 0.99)
+    share = EXPECTED_SHARE if letters(reading.expected) == wanted else CHANCE_SHARE
+    least = min(share + CHANCE_LETTERS / len(wanted), 0.99)
     while match := fuzz.partial_ratio_alignment(wanted, text, score_cutoff=100 * least):
         start, stop = max(match.dest_start - 2, 0), match.dest_end + 2
         pairs = [
@@ -79,7 +83,8 @@ def _within(wanted: str, reading: Print) -> Iterator[Sighting]:
         ]
         if len(pairs) > 1:
             likeness = match.score / 100
-            yield Sighting(*_ends(pairs, len(wanted)), likeness, (likeness - least) * len(wanted))
+            evidence = max((likeness - CHANCE_SHARE) * len(wanted) - CHANCE_LETTERS, FAINTEST)
+            yield Sighting(*_ends(pairs, len(wanted)), likeness, evidence)
         text = text[: match.dest_start] + NOTHING * len(wanted) + text[match.dest_end :]
 
 

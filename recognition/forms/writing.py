@@ -21,7 +21,7 @@ BASELINE = MARGIN + round(SPOT_BASELINE * HEIGHT)
 SMALL_LETTERS = slice(BASELINE - 28, BASELINE - 3)
 INK, THIN = 70, 5
 LEAST_HEIGHT, LEAST_INK = 9, 30
-WIDEST_SPACE, RUNNING_ON = 40, 20
+WIDEST_SPACE, RUNNING_ON = 40, 24
 NEXT_LINE, TALL = 0.6, 1.5  # in line sizes
 # The cuts that are tried, in heights of the spot, the usual one first.
 SIZES, RISES = (1.25, 0.7, 0.95, 1.6), (0.14, -0.08, 0.03, 0.25)
@@ -153,8 +153,9 @@ def _strokes(ink: Ink) -> tuple[Floats, Floats]:
     strokes = (heights > LEAST_HEIGHT) & (middles[:, 0] > MARGIN + 2) & (tops < BASELINE - 7)
     hanging = (tops == 0) | ((tops < MARGIN - 6) & (tops + heights < BASELINE - 20))
     foreign = hanging | (middles[:, 1] > BASELINE + 4)
-    ink, labels = ink[SMALL_LETTERS] * (np.arange(ink.shape[1]) >= MARGIN), labels[SMALL_LETTERS]
-    return (ink * strokes[labels]).sum(0), (ink * (strokes & ~foreign)[labels]).sum(0)
+    band = ink[SMALL_LETTERS] * (np.arange(ink.shape[1]) >= MARGIN)
+    owners = labels[SMALL_LETTERS].astype(int)
+    return (band * strokes[owners]).sum(0), (band * (strokes & ~foreign)[owners]).sum(0)
 
 
 def _line(

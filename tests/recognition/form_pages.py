@@ -6,7 +6,6 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from recognition.record_templates import Anchor, Field, RecordTemplate, Spot
-from recognition.results import Box
 
 QUESTIONS = {
     "groom": "Full name of groom",
@@ -42,7 +41,7 @@ class Page:
     def __init__(self, width=760, height=620):
         self.image = Image.new("L", (width, height), 235)
         self.draw = ImageDraw.Draw(self.image)
-        self.anchors, self.spots, self.answers = [], [], {}
+        self.anchors, self.spots = [], []
 
     @property
     def grey(self):
@@ -57,13 +56,18 @@ class Page:
         self.anchors.append(Anchor(text, self.put(text, x, y, size)))
         return self.anchors[-1].box[2]
 
+    def fill(self, anchor):
+        left, top, right, bottom = anchor.box
+        size = 100 * (right - left) / ImageFont.load_default(100).getlength(anchor.text)
+        self.put(anchor.text, left, top + 0.68 * (bottom - top), size)
+
     def ask(self, name, label, answer, x, y, right, size=20):
         left = self.print(label, x, y, size) + 6
         for dot in range(left, right, 7):
             self.draw.rectangle((dot, y + 1, dot + 2, y + 2), 40)
         self.spots.append(Spot(name, (left, y - 33, right, y + 11), (label,)))
         if answer:
-            self.answers[name] = Box.between(*self.put(answer, left + 16, y - 4, 28))
+            self.put(answer, left + 16, y - 4, 28)
 
     def form(self, answers=ANSWERS, questions=QUESTIONS, x=50, y=60, printing=None):
         printing = printing or Printing()

@@ -8,6 +8,7 @@ from rapidfuzz import fuzz
 
 from recognition import pipeline
 from recognition.forms.anchors import propose_anchors
+from recognition.forms.locating import find_entries
 from recognition.model import load_model
 from recognition.record_templates import Column, Field, Spot
 from recognition.results import Layout, PageReading, pack, unpack
@@ -150,3 +151,50 @@ def test_a_tables_heading_is_on_every_row_and_later_rows_link_to_the_first():
     rows = records_of(sheet("Franklin", 30).grey, template)
     assert [misread(row, {"county": "Franklin"}) for row in rows] == [{}] * 6
     assert len({row.fields["county"] for row in rows}) == 1
+
+
+def test_a_heading_with_no_readable_print_is_found_from_the_tables_body_and_doubted():
+    page = Page()
+    page.put("Franklin", 200, 150, 28)
+    template = changed(
+        load_template("us-census-1930"),
+        body=(0, 400, 1000, 1000),
+        fields=(Field("name", "Name", "surname"), Field("county", "County", "text")),
+        columns=(Column(1, ("name",)),),
+        spots=(Spot("county", (160, 130, 800, 220)),),
+        anchors=(),
+        agreements=(),
+    )
+    layout = Layout(760, 620, body=((100, 250), (600, 250), (600, 550), (100, 550)))
+    (entry,) = find_entries(page.grey, layout, template, load_model().engine)
+    (line,) = entry.lines
+    assert line.box.x < 203 and 300 < line.box.right < 330
+    assert entry.certainty < 1
+
+
+@pytest.mark.parametrize(
+    ("preset", "answers"),
+    [
+        ("us-draft-card-1917", {"name": "Henry Martin", "marital_status": "Single"}),
+        (
+            "us-marriage-return",
+            {"groom_father_name": "Samuel Parker", "bride_name": "Alice Turner"},
+        ),
+    ],
+)
+def test_a_preset_reads_a_page_printed_from_its_own_anchors(preset, answers):
+    template, page = load_template(preset), Page(1200, 1480)
+    for anchor in template.anchors:
+        page.fill(anchor)
+    for name, answer in answers.items():
+        left, top, _, bottom = next(spot.box for spot in template.spots if spot.field == name)
+        page.put(answer, left + 25, top + (bottom - top) * 7 // 10, 32)
+    (record,) = records_of(page.grey, template)
+    assert misread(record, answers) == {}
+    assert {name for name, field in record.fields.items() if field.written} == set(answers)
+
+
+def test_a_spot_that_the_scan_cuts_off_is_doubted_and_not_taken_for_blank():
+    (record,) = records_of(Page().form().grey[:445])
+    assert record.fields["minister"].confidence == 0
+    assert misread(record, {"groom": ANSWERS["groom"]}) == {}
