@@ -19,6 +19,7 @@ PRINT_SIZES = (0.9, 0.55)  # of a line's size, which the handwriting beside the 
 SIZE_IN_LETTERS = 4.2
 RUNNING_ON = 6  # how far writing may overrun its spot, in the spot's heights
 NEAR_LINES = 12
+TAKEN_FOR_ROWS = 5  # lines of a heading, at most, where rows are found from the writing
 LOWEST_SPOT = 10  # pixels
 MOST_SEEN = 0.8  # if a table's body leads to this share of the anchors, no more are sought
 LABEL_UNSEEN, BY_BODY_ALONE = 0.8, 0.6  # how certain a spot's place is then
@@ -54,7 +55,8 @@ def _body_fit(layout: Layout, template: RecordTemplate) -> list[Fit]:
 
 def _heading_lines(layout: Layout, template: RecordTemplate, body: Sequence[Fit]) -> list[Line]:
     """The lines that may be print: neither the table's nor far from its heading."""
-    in_table = {cell.line for row in layout.rows for cell in row.cells}
+    rows = [row for n, row in enumerate(layout.rows) if row.ruled or n >= TAKEN_FOR_ROWS]
+    in_table = {cell.line for row in rows for cell in row.cells}
     lines = [line for number, line in enumerate(layout.lines) if number not in in_table]
     for fit in body:
         boxes = [each.box for each in template.spots + template.anchors]
