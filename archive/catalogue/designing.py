@@ -1,6 +1,7 @@
 """What the template designer asks for. The worker does all the looking at pages."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import msgspec
 from django.db import transaction
@@ -70,8 +71,20 @@ def anchored(template: RecordTemplate, sample: Page) -> RecordTemplate:
         raise InputError(_("The sample page has not been looked at yet. Try again in a moment."))
     layout = results.unpack(results.Layout, bytes(surveyed.layout))
     reading = results.unpack(results.PageReading, bytes(surveyed.reading))
-    anchors = propose_anchors(layout, reading, template.spots)
+    anchors = propose_anchors(layout, _outside_table(layout, reading, template), template.spots)
     return msgspec.structs.replace(template, anchors=anchors)
+
+
+def _outside_table(
+    layout: results.Layout, reading: results.PageReading, template: RecordTemplate
+) -> results.PageReading:
+    """The survey knew of no table, and a row's neat writing must not pass for print."""
+    _left, top, _right, bottom = template.body or (0, 0, 0, 0)
+    lines = (
+        replace(read, words=()) if top < line.box.y + line.box.h / 2 < bottom else read
+        for line, read in zip(layout.lines, reading.lines, strict=True)
+    )
+    return replace(reading, lines=tuple(lines))
 
 
 def _trial(page: Page, draft: str, author: User) -> Trial:

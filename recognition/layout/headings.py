@@ -47,7 +47,9 @@ def likely_types(heading: str, body: Sequence[Word]) -> tuple[FieldType, ...]:
     """One for each field in the column."""
     if len(body) < 2:
         return ()
-    named = next((types for sign, types in _SIGNS if re.search(rf"\b({sign})\b", fold(heading))), ())
+    named = next(
+        (types for sign, types in _SIGNS if re.search(rf"\b({sign})\b", fold(heading))), ()
+    )
     if sum(fold(word.text).isdigit() for word in body) > 0.7 * len(body):
         return named if named in [("age",), ("date",)] else ("number",)
     if named:

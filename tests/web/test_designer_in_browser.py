@@ -130,3 +130,4 @@ def test_a_template_is_designed_on_one_page_and_indexes_the_next(server, new_tab
     saved = tomllib.loads(started.value.path().read_text("utf-8"))
     assert saved["fields"][0] == {"id": "surname", "label": "Family name", "type": "surname"}
     assert any("parish" in anchor["text"] for anchor in saved["anchors"])
+    assert all(anchor["box"][3] < burials.TOP for anchor in saved["anchors"])
