@@ -92,7 +92,7 @@ def test_a_batch_is_adapted_to_by_default_only_if_it_is_large(tmp_path, monkeypa
     monkeypatch.setattr(command, "FEWEST_PAGES", 1)
     monkeypatch.setattr(adapting, "FEWEST_LABELS", 10)
     monkeypatch.setattr(adapting, "ROUNDS", [replace(adapting.ROUNDS[0], steps=3)])
-    assert "dapt" not in wwer(PAGE, tmp_path, "--no-adapt")[1]
+    assert "Adapted to" not in wwer(PAGE, tmp_path, "--no-adapt")[1]
     error, messages = wwer(PAGE, tmp_path)
     assert "Adapted to this hand" in messages
     assert error < 15

@@ -63,7 +63,7 @@ def _paired(
     while likeness.max() > LEAST_LIKENESS:
         record, row = np.unravel_index(likeness.argmax(), likeness.shape)
         likeness[record] = likeness[:, row] = 0
-        pairs.append((int(record), index[row]))
+        pairs.append((int(record), index[int(row)]))
     return sorted(pairs, key=lambda pair: pair[0])
 
 

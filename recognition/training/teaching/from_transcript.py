@@ -109,12 +109,17 @@ def _in_our_order(pieces: Sequence[Piece], lines: Sequence[Line]) -> list[Piece]
         x, y = piece.start
         distances = [
             max(line.box.x - x, x - line.box.right, 0)
-            + 2 * abs(np.interp(x, *zip(*line.baseline, strict=True)) - 0.15 * line.size - y)
+            + 2 * abs(_baseline_at(line, x) - 0.15 * line.size - y)
             for line in lines
         ]
         return int(np.argmin(distances)), x
 
     return sorted(pieces, key=place)
+
+
+def _baseline_at(line: Line, x: float) -> float:
+    xs, ys = np.array(line.baseline).T
+    return float(np.interp(x, xs, ys))
 
 
 def _letters(texts: Sequence[str]) -> tuple[str, list[int]]:
