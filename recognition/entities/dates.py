@@ -114,7 +114,7 @@ def full_year(digits: str, years: tuple[int, int]) -> str:
 
 
 def _ordinary(parts: list[str], language: str, years: tuple[int, int]) -> str:
-    named = [(place, month) for place, part in enumerate(parts) if (month := _month(part))]
+    named = [(place, found) for place, part in enumerate(parts) if (found := _month(part))]
     if len(named) == 1 and len(parts) <= 3:
         place, number = named[0]
         month, rest = str(number), parts[:place] + parts[place + 1 :]
