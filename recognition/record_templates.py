@@ -53,13 +53,14 @@ class Spot(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_default
     continues: bool = False  # it carries on from the field's spot before it, and is no repeat
 
 
-class Agreement(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+class Agreement(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     """Values that go together in a record, such as a daughter and her sex."""
 
     when: str
-    contains: tuple[str, ...]  # any of these words
     then: str
     is_one_of: tuple[str, ...]
+    contains: tuple[str, ...] = ()  # any of these words
+    is_named: Literal["", "F", "M"] = ""  # or starts with a given name of this sex
 
 
 class Anchor(msgspec.Struct, frozen=True, forbid_unknown_fields=True):

@@ -20,14 +20,16 @@ COMMON_WORDS = 200
 TRUST = {
     "words": Trust(weight=0.5, known=0.93, pull=5.0),
     "given_names": Trust(weight=0.75, known=0.96, pull=6.0, names=True),
+    "place": Trust(weight=0.6, known=0.9, pull=4.5),
     "full_name": Trust(weight=0.55, known=0.8, pull=3.5, names=True),
     "surname": Trust(weight=0.5, known=0.4, pull=2.0, names=True),
 }
 # The share of a lexicon that goes to what a collection has taught, once it has taught much.
-TAUGHT_SHARE = {"words": 0.5, "given_names": 0.5, "full_name": 0.3, "surname": 0.1}
+TAUGHT_SHARE = {"words": 0.5, "place": 0.5, "given_names": 0.5, "full_name": 0.3, "surname": 0.1}
 # The kinds of an archivist's lists that each lexicon takes, and the most that they get of it.
 LISTS_TAKEN = {
     "words": (("place",), 0.1),
+    "place": (("place",), 0.5),
     "given_names": (("given_names",), 0.5),
     "full_name": (("given_names", "surname"), 0.5),
     "surname": (("surname",), 0.5),
@@ -88,6 +90,10 @@ class Vocabulary:
     @functools.cached_property
     def common_words(self) -> dict[str, set[str]]:
         return {language: set(self.counts(f"{language}.common")) for language in LANGUAGES}
+
+    @functools.cached_property
+    def given_names_by_sex(self) -> dict[str, Counts]:
+        return {sex: self.counts(f"sex.{sex}") for sex in "FM"}
 
     def save_words(self, language: str, counts: Counts) -> None:
         self.save(f"{language}.words", counts)

@@ -8,6 +8,7 @@ import numpy as np
 
 from recognition.arrays import Floats
 from recognition.entities.chains import marginals
+from recognition.entities.initials import misread_initials
 from recognition.entities.spans import FURTHER_SURNAME
 from recognition.handwriting.alignment import log_fits, unspaced
 from recognition.handwriting.lattice import Span
@@ -26,6 +27,8 @@ Ranked = list[tuple[str, float]]
 def in_order(spans: Sequence[Span], found: Sequence[list[str]], lexicon: Lexicon) -> list[Ranked]:
     """For each row, its likely names with their chances. `found` holds each row's own readings."""
     probs = [unspaced(span.folded, SLACK) for span in spans]
+    misread = misread_initials(probs, [names[0] for names in found], lexicon)
+    found = list(map(_mended, found, misread))
     ranked = [[(name, 1.0) for name in names] for names in found]
     for _ in range(2):
         bests = [row[0][0] for row in ranked]
@@ -35,7 +38,7 @@ def in_order(spans: Sequence[Span], found: Sequence[list[str]], lexicon: Lexicon
         everyone = list({name for tried in tries for name in tried})
         priors = dict(zip(everyone, lexicon.score_texts(everyone).tolist(), strict=True))
         for row, (tried, neighbours) in enumerate(zip(tries, near, strict=True)):
-            scores = log_fits(probs[row], tried)
+            scores = _fits(probs[row], tried, misread[row])
             scores += [priors[name] + FURTHER_SURNAME * name.count(" ") for name in tried]
             keep = np.argsort(-scores - [_support(name, neighbours, lexicon) for name in tried])[
                 :KEPT
@@ -52,6 +55,21 @@ def in_order(spans: Sequence[Span], found: Sequence[list[str]], lexicon: Lexicon
             for row, chances in zip(names, marginals(evidence, links), strict=True)
         ]
     return ranked
+
+
+def _mended(names: list[str], misread: tuple[str, str]) -> list[str]:
+    start, letter = misread
+    mended = [letter + name.removeprefix(start) for name in names if name.startswith(start)]
+    return list(dict.fromkeys(mended + names))
+
+
+def _fits(probs: Floats, names: list[str], misread: tuple[str, str]) -> Floats:
+    """A name fits as well as it does with its capital misread."""
+    start, letter = misread
+    places = [place for place, name in enumerate(names) if start != letter == name[0]]
+    fits = log_fits(probs, [*names, *(start + names[place][1:] for place in places)])
+    fits[places] = np.maximum(fits[places], fits[len(names) :])
+    return fits[: len(names)]
 
 
 def _tried(own: list[str], neighbours: list[str]) -> list[str]:

@@ -29,7 +29,7 @@ EMPTY = 0.05
 UNLISTED = {"choice": 1e-4, "age": 1e-3, "number": 0.02, "place": 0.1, "text": 0.1}
 SPELLING_WEIGHT = 0.8
 CLOSE_FIT = -2.5  # nats below the free reading, within which nothing unlisted is looked for
-UPLOADED_PULL = 4.5  # nats
+PULL, UPLOADED_PULL = 16.0, 4.5  # nats, for a shipped entry and one from an archivist's list
 KEPT = 14
 FRESH = {"age": 300, "number": 1000}  # in rows: how much the menu counts against the page
 USUALLY_FRESH = 6
@@ -86,9 +86,9 @@ class MenuDecoder:
         return rows
 
     def _least_prior(self, listed: Options) -> float:
-        """What is clearly written beats a name from an archivist's list, however common that is."""
+        """What is clearly written beats an entry of the menu, however common that is."""
         best = max(listed, key=lambda written: math.prod(listed[written]))
-        return listed[best][1] * math.exp(-UPLOADED_PULL) if best in self.menu.uploaded else 0
+        return listed[best][1] * math.exp(-UPLOADED_PULL if best in self.menu.uploaded else -PULL)
 
     def _listed(self, span: Span, probs: Floats) -> Options:
         tried, fits = self.menu.fits(probs, to_symbols(span.text))

@@ -3,7 +3,7 @@
 import dataclasses
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -31,6 +31,7 @@ from recognition.handwriting.search import Candidate, shares, spelt_out
 from recognition.record_templates import NAME_TYPES, Field, RecordTemplate
 from recognition.vocabulary import Vocabulary
 
+FAINTEST_RIVAL = 0.01
 PARTICLES = {"de", "du", "des", "del", "d", "la", "le", "van", "von", "der", "di", "da", "dit", "y"}
 
 
@@ -38,20 +39,23 @@ def decoder_for(field: Field, template: RecordTemplate, vocabulary: Vocabulary) 
     if field.type == "date":
         return DateDecoder(template)
     lexicon = vocabulary.lexicon(template.language, lexicon_kind(field))
-    if field.type in NAME_TYPES or field.type == "text" and not (field.choices or field.word_list):
-        return WordDecoder(field, lexicon)
-    menu = menu_for(field, template.language, vocabulary)
-    return MenuDecoder(field, menu, lexicon, partial(standardise, field=field, template=template))
+    standard = partial(standardise, field=field, template=template)
+    # A table's narrow cell names a state or a country. A form has room for a whole address.
+    free = field.type == "text" or (field.type == "place" and template.kind == "form")
+    if field.type in NAME_TYPES or (free and not (field.choices or field.word_list)):
+        return WordDecoder(field, lexicon, standard)
+    return MenuDecoder(field, menu_for(field, template.language, vocabulary), lexicon, standard)
 
 
 def lexicon_kind(field: Field) -> str:
-    return field.type if field.type in NAME_TYPES else "words"
+    return field.type if field.type in (*NAME_TYPES, "place") else "words"
 
 
 @dataclass(frozen=True)
 class WordDecoder:
     field: Field
     lexicon: Lexicon
+    standardise: Callable[[str], str]
     found: dict[Span, list[Candidate]] = dataclasses.field(default_factory=dict)
 
     def score(self, spans: Sequence[Span]) -> list[float]:
@@ -82,16 +86,16 @@ class WordDecoder:
 
     def _guess(self, span: Span, found: list[Candidate], ranked: list[tuple[str, float]]) -> Guess:
         placed = {candidate.symbols: candidate for candidate in found}
-        likely = [
-            ranked[0][0],
-            *(name for name, chance in ranked[1 : ALTERNATIVES + 1] if chance > 0.01),
-        ]
-        texts = [self._spelt(span, placed.get(name) or _placed(span, name)) for name in likely]
-        return Guess(texts[0], texts[0], ranked[0][1], tuple(texts[1:]))
+        guesses = []
+        for name, chance in ranked:
+            if chance > FAINTEST_RIVAL * ranked[0][1]:
+                written = self._spelt(span, placed.get(name) or _placed(span, name))
+                guesses.append(Guess(written, self.standardise(written) or written, chance))
+        return Guess.best_of(guesses)
 
     def _spelt(self, span: Span, candidate: Candidate) -> str:
         text = " ".join(spelt_out(span.lattice, candidate).split())
-        return text if self.field.type == "text" else as_name(text)
+        return as_name(text) if self.field.type in NAME_TYPES else text
 
 
 def as_name(text: str) -> str:

@@ -12,6 +12,7 @@ from recognition.handwriting.search import THOROUGH, Candidate, search, shares
 from recognition.handwriting.words import between_spaces
 
 FAINTEST_SPACE = 0.02
+UNSPACED_CAPITAL = 0.2
 CUTS_TRIED = 4
 # Log odds.
 FIELD_LEFT_EMPTY = -5.0
@@ -114,7 +115,8 @@ def _cuts(lattice: Lattice, fields: int) -> list[tuple[int, int, float]]:
     cuts = []
     for before, after in zip(letters, letters[1:], strict=False):
         spaced = 1 - float(np.prod(1 - probs[before + 1 : after, SPACE]))
-        if spaced > FAINTEST_SPACE:
+        spaced = max(spaced, UNSPACED_CAPITAL * lattice.capitals[after, probs[after].argmax()])
+        if spaced > FAINTEST_SPACE and after > before + 1:
             odds = math.log(spaced) + FOR_EACH_FRAME_OF_GAP * min(after - before, WIDEST_GAP)
             odds += DASH * bool(lattice.marks(before, after).strip(" '"))
             middle = before + 1 + int(probs[before + 1 : after, SPACE].argmax())

@@ -33,7 +33,10 @@ def table_records(
         if column.fields and not column.tick:
             cells = [row.cells[number] for row in rows]
             places |= column_places(cells, column, layout, reading, decoders)
-    guesses = [reconciled(row, template.agreements) for row in _guesses(places, decoders, template)]
+    guesses = [
+        reconciled(row, template.agreements, vocabulary)
+        for row in _guesses(places, decoders, template)
+    ]
     guesses = guesses or [{} for _ in rows]
     records: list[Record] = []
     above: Mapping[str, FieldReading] = {}

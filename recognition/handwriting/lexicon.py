@@ -71,11 +71,12 @@ class Lexicon:
         return np.asarray(trust.weight * (unlisted + USUAL_COST * starts.length) + bonus)
 
     def score_texts(self, texts: Sequence[str]) -> Floats:
-        words, owners = self._whole_words(texts)
+        words, owners = self._spelt(texts, True)
         return np.bincount(owners, self.scores(words), len(texts))
 
-    def log_chances(self, texts: Sequence[str]) -> Floats:
-        words, owners = self._whole_words(texts)
+    def log_chances(self, texts: Sequence[str], whole: bool = True) -> Floats:
+        """If not `whole`, of words that only start so."""
+        words, owners = self._spelt(texts, whole)
         return np.bincount(owners, self._log_chances(words), len(texts))
 
     def _unlisted(self, starts: Starts) -> Floats:
@@ -85,11 +86,11 @@ class Lexicon:
         listed = math.log(self.trust.known) + self._shares[starts.node]
         return np.asarray(np.logaddexp(listed, self._unlisted(starts)))
 
-    def _whole_words(self, texts: Sequence[str]) -> tuple[Starts, Integers]:
+    def _spelt(self, texts: Sequence[str], whole: bool) -> tuple[Starts, Integers]:
         owners = np.array([n for n, text in enumerate(texts) for _ in text.split()], int)
         starts = Starts.empty(len(owners))
         for symbols in _table(" ".join(texts).split()).T:
-            going = symbols > 0
+            going = symbols >= SPACE + (not whole)
             longer = self.extended(Starts(*(part[going] for part in starts)), symbols[going])
             for part, new in zip(starts, longer, strict=True):
                 part[going] = new

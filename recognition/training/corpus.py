@@ -13,6 +13,7 @@ import names as us_census
 from recognition.errors import InputError
 from recognition.formats.xml_lines import read_xml_lines
 from recognition.handwriting.alphabet import can_write, spell
+from recognition.training import births
 from recognition.training.sources import sources_in
 
 FAKER_LOCALES = {
@@ -43,7 +44,7 @@ class Corpus:
         return cls(**json.loads(path.read_text()))
 
 
-def gather(sets: Path, births: Path, dictionaries: Path) -> Corpus:
+def gather(sets: Path, counted: Path, dictionaries: Path) -> Corpus:
     surnames: dict[str, Counter[str]] = {language: Counter() for language in FAKER_LOCALES}
     given: dict[str, Counter[str]] = {language: Counter() for language in FAKER_LOCALES}
     lines: dict[str, list[str]] = {}
@@ -64,7 +65,9 @@ def gather(sets: Path, births: Path, dictionaries: Path) -> Corpus:
     surnames["en"].update(dict(_us_census_names("last")))
     for sex in ("male", "female"):
         given["en"].update({name: n // 80 + 1 for name, n in _us_census_names(f"first:{sex}")})
-    sexes = _count_births(births)
+    surnames["fr"].update(births.french_surnames(counted))
+    given["fr"].update(births.french_given_names(counted))
+    sexes = births.us_given_names(counted)
     given["en"].update(sexes["F"] + sexes["M"])
     words = {
         language: list(filter(can_write, (dictionaries / name).read_text("utf-8").split()))
@@ -103,18 +106,6 @@ def _count_table_cells(cells: list[str], surnames: Counter[str], given: Counter[
     worded = [_names(cell) for cell in cells if not re.search(r"\d", cell)]
     given.update(name for names in worded if len(names) > 1 for name in names)
     surnames.update(names[0] for names in worded if len(names) == 1 and given[names[0]] < 2)
-
-
-def _count_births(folder: Path) -> dict[str, Counter[str]]:
-    """Each year counts as 100,000 births of each sex."""
-    sexes: dict[str, Counter[str]] = {"F": Counter(), "M": Counter()}
-    for year in folder.rglob("yob*.txt"):
-        rows = re.findall(r"(\w+),([FM]),(\d+)", year.read_text())
-        for sex, names in sexes.items():
-            counts = {name: int(count) for name, own, count in rows if own == sex}
-            whole = sum(counts.values())
-            names.update({name: 1 + 100_000 * count // whole for name, count in counts.items()})
-    return sexes
 
 
 def _us_census_names(kind: str) -> Iterator[tuple[str, int]]:

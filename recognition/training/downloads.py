@@ -12,8 +12,9 @@ from pathlib import Path
 from recognition.training.census import labelled_sheets
 from recognition.training.sources import IMAGE_SUFFIXES, Source
 
-# A copy of the US Social Security Administration's counts of given names by year of birth.
-BIRTH_NAMES = Source("theweswing/babynamegenerator", "023540567ef755b911fe05ca296091cff3064d47")
+# Copies of official counts of births: the US Social Security Administration's, and INSEE's.
+US_BIRTHS = Source("theweswing/babynamegenerator", "023540567ef755b911fe05ca296091cff3064d47")
+FRENCH_BIRTHS = Source("malikbenkirane/go-france", "600978b0be6d63b004465e2c4295dbf2dab6b811")
 BIRTH_YEARS = (1881, 1885, 1890, 1900, 1910, 1920, 1930)
 
 
@@ -25,7 +26,8 @@ def download_set(source: Source, clones: str, sets: Path) -> None:
 
 def download_birth_names(clones: str, folder: Path) -> None:
     wanted = {f"yob{year}.txt" for year in BIRTH_YEARS}
-    _write_out(BIRTH_NAMES, clones, folder, lambda path: path.name in wanted)
+    _write_out(US_BIRTHS, clones, folder, lambda path: path.name in wanted)
+    _write_out(FRENCH_BIRTHS, clones, folder, lambda path: path.match("insee_*.zip"))
 
 
 def download_sheets(clones: str, folder: Path) -> None:

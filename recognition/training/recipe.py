@@ -117,7 +117,9 @@ def _respell(work: Path, model: Model) -> None:
     lines, run = work / "packed" / "lines", load_runner(model.folder, "reader")
     texts = CellTexts(Phrases(Corpus.load(work / "packed" / "corpus.json"), random.Random(0)))
     sheets = list(reader.by_set(lines / "census").values())
-    names = respelt(sheets, partial(stored_lattice, run), texts.name, RESPELT_NAMES if sheets else 0)
+    names = respelt(
+        sheets, partial(stored_lattice, run), texts.name, RESPELT_NAMES if sheets else 0
+    )
     write_shards(names, lines / "respelt", "names")
 
 
