@@ -19,10 +19,11 @@ class Effort:
     beam: int
     faintest: float  # a reading this much less likely than the best is dropped
     kept: int
+    softness: float = 1  # an exponent, since the reader is surer of a name than it should be
 
 
 QUICK = Effort(beam=12, faintest=2e-3, kept=3)
-THOROUGH = Effort(beam=32, faintest=2e-4, kept=10)
+THOROUGH = Effort(beam=64, faintest=1e-4, kept=10, softness=0.8)
 WRONG_CASE = 0.85  # what a name loses for a small first letter, or a capital further on
 MIXER = 0x5851F42D4C957F2D  # of the hash that tells texts apart
 
@@ -57,7 +58,7 @@ def search(spans: Sequence[Span], lexicon: Lexicon, effort: Effort) -> list[list
     """For each span, at least one candidate, best first."""
     if not spans:
         return []
-    probs, capitals, frames, firsts, counts = _frames(spans, effort.faintest)
+    probs, capitals, frames, firsts, counts = _frames(spans, effort)
     numbers, (zeros, ones) = np.arange(len(spans)), np.mgrid[0:2, : len(spans)][0]
     beam = _Beam(
         numbers, (numbers + 1) * MIXER, ones * SPACE, zeros, ones * 1.0, zeros * 1.0, zeros * 1.0,
@@ -85,7 +86,7 @@ def search(spans: Sequence[Span], lexicon: Lexicon, effort: Effort) -> list[list
 
 
 def _frames(
-    spans: Sequence[Span], faintest: float
+    spans: Sequence[Span], effort: Effort
 ) -> tuple[Floats, Floats, Integers, Integers, Integers]:
     """The spans end to end. Runs of blanks count once, and a sure space closes each span."""
     closing = np.eye(len(SYMBOLS))[[SPACE]]
@@ -94,7 +95,9 @@ def _frames(
     capitals = np.vstack([part for case in cases for part in (case, closing)])
     frames = np.concatenate([np.arange(len(span.folded) + 1) + span.start for span in spans])
     owners = np.repeat(np.arange(len(spans)), [len(span.folded) + 1 for span in spans])
-    written = probs[:, SPACE:].max(1) > faintest
+    probs **= effort.softness
+    probs /= probs.sum(1, keepdims=True)
+    written = probs[:, SPACE:].max(1) > effort.faintest
     kept = written | np.roll(written, 1)
     counts = np.bincount(owners[kept])
     return probs[kept], capitals[kept], frames[kept], np.cumsum(counts) - counts, counts
