@@ -1,12 +1,11 @@
-"""A page in, its text and records out. Commands and Celery tasks both run these three stages."""
+"""A page in, its text and records out. Commands and Celery tasks run these same three stages."""
 
-import os
-from collections import deque
 from collections.abc import Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 
 from recognition.arrays import Grey
+from recognition.device import choose_device
 from recognition.entities.tables import table_records
 from recognition.errors import InputError
 from recognition.forms.locating import find_entries
@@ -21,8 +20,7 @@ from recognition.model import Model, load_model
 from recognition.record_templates import RecordTemplate
 from recognition.results import Layout, PageReading, PageResult, Record
 from recognition.scans import Scan
-
-MOST_PAGES_AT_ONCE = 8
+from recognition.workers import side_by_side
 
 
 def find_layout(scan: Grey, model: Model, template: RecordTemplate | None = None) -> Layout:
@@ -66,23 +64,16 @@ def process_page(scan: Grey, model: Model, template: RecordTemplate | None = Non
 def process_scans(
     scans: Sequence[Scan], model: Model, template: RecordTemplate | None = None
 ) -> Iterator[tuple[Scan, PageResult | InputError]]:
-    """In order. Pages run side by side: decoding overlaps the networks, and a GPU gets batches."""
+    """In order, though pages run side by side."""
+    apart = choose_device() == "cpu" and isinstance(model.engine, Reader)
+    work = partial(_process_scan, model=model, template=template)
+    return zip(scans, side_by_side(work, scans, apart), strict=True)
 
-    def process(scan: Scan) -> tuple[Scan, PageResult | InputError]:
-        try:
-            return scan, process_page(open_grey(scan.path, scan.frame), model, template)
-        except InputError as error:
-            return scan, error
 
-    workers = min(os.cpu_count() or 1, MOST_PAGES_AT_ONCE)
-    pool = ThreadPoolExecutor(workers)
-    running: deque[Future[tuple[Scan, PageResult | InputError]]] = deque()
+def _process_scan(
+    scan: Scan, model: Model, template: RecordTemplate | None
+) -> PageResult | InputError:
     try:
-        for scan in scans:
-            running.append(pool.submit(process, scan))
-            if len(running) > 2 * workers:
-                yield running.popleft().result()
-        while running:
-            yield running.popleft().result()
-    finally:
-        pool.shutdown(cancel_futures=True)
+        return process_page(open_grey(scan.path, scan.frame), model, template)
+    except InputError as error:
+        return error

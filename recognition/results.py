@@ -43,6 +43,7 @@ class Line:
     baseline: tuple[Point, ...]  # left to right
     size: float  # from the top of the capitals to the foot of the descenders
     box: Box
+    careful: bool = False  # it is worth reading several times over, as a name or a date is
 
     def box_between(self, left: float, right: float) -> Box:
         """The part of the line's box between two x, as high as the line is there."""

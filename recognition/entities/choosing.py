@@ -20,7 +20,7 @@ from recognition.entities.spans import read_phrases
 from recognition.handwriting.alignment import log_fits, unspaced
 from recognition.handwriting.lattice import BLANK, Span, to_symbols
 from recognition.handwriting.lexicon import Lexicon
-from recognition.handwriting.search import spelt_out
+from recognition.handwriting.search import ROUGH, spelt_out
 from recognition.record_templates import Field
 
 SLACK = 1e-2  # the chance that the reader is wrong where it is sure
@@ -31,6 +31,8 @@ SPELLING_WEIGHT = 0.8
 CLOSE_FIT = -2.5  # nats below the free reading, within which nothing unlisted is looked for
 PULL, UPLOADED_PULL = 16.0, 4.5  # nats, for a shipped entry and one from an archivist's list
 KEPT = 14
+FAINTEST_RIVAL = 5e-4
+LONGEST_SILENCE = 3  # frames of bare paper that are kept, for letters that the reader missed
 FRESH = {"age": 300, "number": 1000}  # in rows: how much the menu counts against the page
 USUALLY_FRESH = 6
 SAME_AS_ABOVE = {"place": 0.35}
@@ -66,13 +68,14 @@ class MenuDecoder:
                 [
                     Guess(written, self.standardise(written) or written, chance)
                     for written, chance in zip(row, chances.tolist(), strict=True)
+                    if chance > FAINTEST_RIVAL
                 ]
             )
             for row, chances in zip(rows, marginals(evidence, links), strict=True)
         ]
 
     def _options(self, spans: Sequence[Span]) -> list[Options]:
-        probs = [unspaced(span.folded, SLACK) ** SOFTNESS for span in spans]
+        probs = [unspaced(_shortened(span.folded), SLACK) ** SOFTNESS for span in spans]
         probs = [each / each.max(1, keepdims=True) for each in probs]
         rows = list(map(self._listed, spans, probs))
         odd = [n for n, row in enumerate(rows) if max(row.values())[0] < math.exp(CLOSE_FIT)]
@@ -106,7 +109,7 @@ class MenuDecoder:
         if self.field.type in ("age", "number"):
             texts = [" ".join(re.findall(r"\d[\d/-]*\d|\d", span.text)) for span in spans]
             return [(text, -math.log(10) * len(text)) for text in texts]
-        bests = [found[0] for found in read_phrases(spans, self.lexicon)]
+        bests = [found[0] for found in read_phrases(spans, self.lexicon, ROUGH)]
         chances = self.lexicon.log_chances([best.symbols for best in bests])
         return [
             (" ".join(spelt_out(span.lattice, best).split()), chance)
@@ -138,3 +141,9 @@ class MenuDecoder:
         if self.field.type == "number" and self.field.sorted:
             share, above = NEXT_NUMBER, [str(int(n) + 1) if n.isdecimal() else "?" for n in above]
         return np.asarray(1 - share + share * np.equal.outer(above, row) / (priors + 0.002))
+
+
+def _shortened(probs: Floats) -> Floats:
+    heard = np.convolve(probs[:, BLANK] < 0.98, np.ones(LONGEST_SILENCE + 1))[: len(probs)] > 0
+    heard[:2] = True
+    return np.asarray(probs[heard])

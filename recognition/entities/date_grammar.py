@@ -133,7 +133,7 @@ def spellings_of(standard: str, language: str, years: tuple[int, int]) -> dict[s
             [
                 (text, prior)
                 for text, prior in zip(slot.written, slot.priors, strict=True)
-                if _could_mean(text, year, month, day)
+                if _could_mean(text, year, month, day, language)
             ]
             for slot in slots
         ]
@@ -144,11 +144,18 @@ def spellings_of(standard: str, language: str, years: tuple[int, int]) -> dict[s
     return spellings
 
 
-def _could_mean(part: str, year: str, month: str, day: str) -> bool:
+def _could_mean(part: str, year: str, month: str, day: str, language: str) -> bool:
     """A quick sieve before parsing. A republican date's day is not its Gregorian one."""
     republican = "1792" <= year <= "1806"
-    if not part.isdigit():
-        return republican or not part.startswith("an ")
+    if part and not part.isdigit():
+        return republican or (_month_of(part, language) in ("", month) and part[:3] != "an ")
+    if not part:
+        return True
     return (
         part in (year, year[2:]) or part.zfill(2) in (month, day) or (republican and int(part) < 31)
     )
+
+
+@functools.cache
+def _month_of(part: str, language: str) -> str:
+    return parse_date(f"1 {part} 1900", language, (1900, 1900))[5:7]

@@ -1,13 +1,10 @@
 """How each type of field is read."""
 
-import dataclasses
 import math
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-
-import numpy as np
 
 from recognition.entities.alphabetical import in_order
 from recognition.entities.choosing import MenuDecoder
@@ -27,7 +24,7 @@ from recognition.entities.values import standardise
 from recognition.handwriting.alignment import align
 from recognition.handwriting.lattice import Span
 from recognition.handwriting.lexicon import Lexicon
-from recognition.handwriting.search import Candidate, shares, spelt_out
+from recognition.handwriting.search import ROUGH, THOROUGH, Candidate, Effort, shares, spelt_out
 from recognition.record_templates import NAME_TYPES, Field, RecordTemplate
 from recognition.vocabulary import Vocabulary
 
@@ -56,13 +53,12 @@ class WordDecoder:
     field: Field
     lexicon: Lexicon
     standardise: Callable[[str], str]
-    found: dict[Span, list[Candidate]] = dataclasses.field(default_factory=dict)
 
     def score(self, spans: Sequence[Span]) -> list[float]:
-        return [np.logaddexp.reduce([c.score for c in row]) for row in self._candidates(spans)]
+        return [row[0].score for row in self._candidates(spans, ROUGH)]
 
     def read(self, column: Sequence[Span]) -> list[Guess]:
-        found = self._candidates(column)
+        found = self._candidates(column, THOROUGH)
         ranked = [
             list(
                 zip([c.symbols for c in row], shares([c.score for c in row]).tolist(), strict=True)
@@ -78,11 +74,9 @@ class WordDecoder:
                 ranked[row] = names
         return [self._guess(*each) for each in zip(column, found, ranked, strict=True)]
 
-    def _candidates(self, spans: Sequence[Span]) -> list[list[Candidate]]:
-        fresh = [span for span in spans if span not in self.found]
+    def _candidates(self, spans: Sequence[Span], effort: Effort) -> list[list[Candidate]]:
         read = read_surnames if self.field.type == "surname" else read_phrases
-        self.found.update(zip(fresh, read(fresh, self.lexicon), strict=True))
-        return [self.found[span] for span in spans]
+        return read(spans, self.lexicon, effort)
 
     def _guess(self, span: Span, found: list[Candidate], ranked: list[tuple[str, float]]) -> Guess:
         placed = {candidate.symbols: candidate for candidate in found}

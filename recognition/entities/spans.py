@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Callable, Iterable, Sequence
-from itertools import product
+from itertools import product, repeat
 
 import numpy as np
 
 from recognition.handwriting.lattice import BLANK, SPACE, Lattice, Span
 from recognition.handwriting.lexicon import Lexicon
-from recognition.handwriting.search import THOROUGH, Candidate, search, shares
+from recognition.handwriting.search import Candidate, Effort, search, shares
 from recognition.handwriting.words import between_spaces
 
 FAINTEST_SPACE = 0.02
@@ -24,28 +24,28 @@ Split = list[Span | None]
 Scorer = Callable[[Sequence[Span]], list[float]]  # the log score of each span as one field
 
 
-def read_surnames(spans: Sequence[Span], lexicon: Lexicon) -> list[list[Candidate]]:
+def read_surnames(spans: Sequence[Span], lexicon: Lexicon, effort: Effort) -> list[list[Candidate]]:
     """Each is searched as a whole, because a gap inside a surname is seldom meant."""
     return [
         _best(
             Candidate(c.symbols, c.frames, c.score + FURTHER_SURNAME * c.symbols.count(" "))
             for c in found
         )
-        for found in search(spans, lexicon, THOROUGH)
+        for found in search(spans, lexicon, effort)
     ]
 
 
-def read_phrases(spans: Sequence[Span], lexicon: Lexicon) -> list[list[Candidate]]:
+def read_phrases(spans: Sequence[Span], lexicon: Lexicon, effort: Effort) -> list[list[Candidate]]:
     """The best combinations of each word's readings."""
     parts = [between_spaces(span) for span in spans]
     words = list(dict.fromkeys(word for own in parts for word in own))
-    found = dict(zip(words, search(words, lexicon, THOROUGH), strict=True))
+    found = dict(zip(words, search(words, lexicon, effort), strict=True))
     read = []
     for own in parts:
         phrases = found[own[0]] if own else [Candidate("", (), 0)]
         for word in own[1:]:
             pairs = sorted(product(phrases, found[word]), key=lambda p: -p[0].score - p[1].score)
-            phrases = [_followed(*pair, word.start - 1) for pair in pairs[: THOROUGH.kept]]
+            phrases = [_followed(*pair, word.start - 1) for pair in pairs[: effort.kept]]
         read.append(phrases)
     return read
 
@@ -73,13 +73,14 @@ def split_cells(
         _ways(lattice, len(scorers), odds)
         for lattice, odds in zip(lattices, first_left_empty, strict=True)
     ]
+    open_ = [ways for ways in cells if len(ways) > 1]
     scores: list[dict[Span | None, float]] = []
     for field, scorer in enumerate(scorers):
-        spans = list(dict.fromkeys(s for ways in cells for _, way in ways if (s := way[field])))
-        scores.append({None: 0, **dict(zip(spans, scorer(spans), strict=True))})
+        spans = list(dict.fromkeys(s for ways in open_ for _, way in ways if (s := way[field])))
+        scores.append(dict(zip(spans, scorer(spans), strict=True)))
     chosen = []
     for ways in cells:
-        chances = shares([odds + sum(map(dict.__getitem__, scores, way)) for odds, way in ways])
+        chances = shares([odds + sum(map(dict.get, scores, way, repeat(0))) for odds, way in ways])
         chosen.append((ways[chances.argmax()][1], float(chances.max())))
     return chosen
 
@@ -105,7 +106,9 @@ def _ways(lattice: Lattice, fields: int, first_left_empty: float) -> list[tuple[
                 found += [(own + odds, [span, *spans]) for odds, spans in ways(field + 1, resume)]
         return found
 
-    return ways(0, 0)
+    found = ways(0, 0)
+    least = max(odds for odds, _ in found) - 2.5 * LONGEST_ODDS
+    return [way for way in found if way[0] > least]
 
 
 def _cuts(lattice: Lattice, fields: int) -> list[tuple[int, int, float]]:

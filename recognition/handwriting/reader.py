@@ -7,7 +7,7 @@ import numpy as np
 
 from recognition.arrays import Floats, Grey, Ink
 from recognition.handwriting.alphabet import ALPHABET
-from recognition.handwriting.crops import STRIDE, cut_line, line_ends
+from recognition.handwriting.crops import STRIDE, cut_line, cut_views, line_ends
 from recognition.handwriting.lattice import Lattice
 from recognition.results import Line
 from recognition.runtime import Runner
@@ -21,14 +21,24 @@ class Reader:
     version: str
 
     def read(self, page: Grey, lines: Sequence[Line]) -> list[Lattice]:
-        crops = [cut_line(page, np.array(line.baseline), line.size) for line in lines]
-        outputs = self.run([reader_input(crop) for crop in crops])
+        crops = [_crops(page, line) for line in lines]
+        outputs = iter(self.run([reader_input(crop) for own in crops for crop in own]))
         lattices = []
-        for line, crop, log_probs in zip(lines, crops, outputs, strict=True):
+        for line, own in zip(lines, crops, strict=True):
+            log_probs = _mean([next(outputs) for _ in own])
             left, right = line_ends(np.array(line.baseline), line.size)
-            padded_right = left + (right - left) * STRIDE * len(log_probs) / crop.shape[1]
+            padded_right = left + (right - left) * STRIDE * len(log_probs) / own[0].shape[1]
             lattices.append(Lattice(log_probs, ALPHABET, left, padded_right))
         return lattices
+
+
+def _crops(page: Grey, line: Line) -> list[Ink]:
+    place = (page, np.array(line.baseline), line.size)
+    return cut_views(*place) if line.careful else [cut_line(*place)]
+
+
+def _mean(views: list[Floats]) -> Floats:
+    return views[0] if len(views) == 1 else np.log(np.exp(np.maximum(views, -40)).mean(0))
 
 
 def reader_input(ink: Ink) -> Floats:

@@ -23,6 +23,7 @@ class Effort:
 
 
 QUICK = Effort(beam=12, faintest=2e-3, kept=3)
+ROUGH = Effort(beam=16, faintest=1e-3, kept=2, softness=0.8)
 THOROUGH = Effort(beam=64, faintest=1e-4, kept=10, softness=0.8)
 WRONG_CASE = 0.85  # what a name loses for a small first letter, or a capital further on
 MIXER = 0x5851F42D4C957F2D  # of the hash that tells texts apart

@@ -34,13 +34,11 @@ def heading_of(words: Sequence[Word]) -> str:
     heading = " ".join(texts)
     if len(heading) > LONGEST:  # instructions in small print: the name is above or below them
         heading = min(texts[0], texts[-1], key=len)[:LONGEST]
-    heading = heading.strip(" .,:;-(?")
-    return heading.capitalize() if heading.isupper() else heading[:1].upper() + heading[1:]
+    return heading.strip(" .,:;-(?").capitalize()
 
 
 def _like_a_word(text: str) -> bool:
-    letters = "".join(filter(str.isalpha, text))
-    return len(letters) > 1 and (letters.isupper() or letters[1:].islower())
+    return sum(map(str.isalpha, text)) > 1 and not any(map(str.isdigit, text))
 
 
 def likely_types(heading: str, body: Sequence[Word]) -> tuple[FieldType, ...]:

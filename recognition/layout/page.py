@@ -13,11 +13,12 @@ from recognition.layout.rows import TableRow, table_rows
 from recognition.layout.scaling import View, look_at, put_right
 from recognition.layout.ticks import marked
 from recognition.layout.tracing import Trace, skew_of, trace_lines, trace_rules, usual_size
-from recognition.record_templates import RecordTemplate
+from recognition.record_templates import NAME_TYPES, RecordTemplate
 from recognition.results import Box, Cell, Layout, Line, Point, Row, Rule
 from recognition.runtime import Runner
 
 GRID_COLUMNS = 6  # a table with this many is known by the pattern of its rules alone
+CAREFUL_TYPES = (*NAME_TYPES, "date", "age")  # which no short list can put right
 
 
 @dataclass
@@ -51,6 +52,7 @@ def lay_out(scan: Grey, network: Runner, template: RecordTemplate | None) -> Lay
             _add_grids(found, view, template)
         if not (found.rows or template.lines or (printed and len(rules) >= GRID_COLUMNS)):
             _add_tables(found, rules, template)
+        _mark_careful(found, template)
         if any(column.tick for column in template.columns):
             page = put_right(scan, view.turns, view.negative)
             found.rows = [_with_ticks(row, page, template) for row in found.rows]
@@ -119,6 +121,14 @@ def _cells(row: TableRow, table: Table, slope: float, found: _Found) -> tuple[Ce
         line = found.add(trace) if trace else None
         cells.append(Cell(Box.between(xs[0], box.y, xs[1], box.bottom), line))
     return tuple(cells)
+
+
+def _mark_careful(found: _Found, template: RecordTemplate) -> None:
+    for number, column in enumerate(template.columns):
+        if any(template.field(name).type in CAREFUL_TYPES for name in column.fields):
+            for line in (row.cells[number].line for row in found.rows):
+                if line is not None:
+                    found.lines[line] = replace(found.lines[line], careful=True)
 
 
 def _with_ticks(row: Row, page: Grey, template: RecordTemplate) -> Row:
