@@ -6,6 +6,7 @@ from dataclasses import replace
 import msgspec
 from django.db import transaction
 from django.db.models import QuerySet
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from archive.jobs import trials
@@ -56,7 +57,9 @@ def survey(page: Page, author: User) -> Trial:
 def preview(pages: Sequence[Page], template: RecordTemplate, author: User) -> list[Trial]:
     """The author's earlier drafts of these pages are no longer wanted."""
     draft = msgspec.json.encode(as_read(template)).decode()
-    trials.waiting().filter(author=author, page__in=pages).exclude(draft__in=["", draft]).delete()
+    trials.waiting().filter(author=author, page__in=pages).exclude(draft__in=["", draft]).update(
+        started_at=timezone.now(), error=_("A newer draft took its place.")
+    )
     asked = [_trial(page, draft, author) for page in pages]
     trials.nudge()
     return asked

@@ -132,7 +132,8 @@ def test_a_preview_goes_ahead_of_bulk_reading_and_stores_no_records(collection, 
 
     tasks.intake(Job.objects.get(state="waiting").pk)
 
-    assert len(Trial.objects.get().result["records"]) == 4
+    superseded, latest = Trial.objects.order_by("pk")
+    assert superseded.result is None and len(latest.result["records"]) == 4
     assert not page.records.exists()
     renamed = msgspec.structs.replace(BURIALS, title="Deaths")
     assert designing.preview([page], renamed, archivist) == [trial]
