@@ -32,7 +32,8 @@ def template_csv(request: Request, template: Template) -> StreamingHttpResponse:
 def batch_csv(request: Request, batch: Batch) -> StreamingHttpResponse:
     template = named(batch.collection.templates.all(), request.GET.get("template"))
     batches = Batch.objects.filter(pk=batch.pk)
-    return _csv(request, template or batch.template, batches, batch.title)
+    template = template or batch.template or templates_in(batches).first()
+    return _csv(request, template, batches, batch.title)
 
 
 def _csv(
