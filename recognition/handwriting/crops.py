@@ -44,7 +44,7 @@ def cut_line(
 def cut_views(page: Grey, baseline: Floats, size: float) -> list[Ink]:
     """The line at several heights and slants, all of one width, so that their frames agree."""
     margin = HEIGHT // 6
-    whole = cut_line(page, baseline, size, margin=margin, squeeze=1)
+    whole = cut_line(page, baseline, size, margin=margin, squeeze=0.95)
     foot, flags = ABOVE_BASELINE * HEIGHT, cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     moves = (
         np.array([[1, slant, -0.6 * HEIGHT * slant], [0, zoom, margin + foot * (1 - zoom)]])

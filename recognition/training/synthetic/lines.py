@@ -63,6 +63,7 @@ def synthetic_lines(hands: list[Hand], phrases: Phrases, count: int) -> Iterator
 def write(text: str, hand: Hand, capitals: Hand, rng: random.Random) -> Ink:
     """`capitals` lends its capitals, which multiplies the scripts that each one is seen in."""
     spacing = rng.uniform(8, 30)
+    figures = rng.uniform(0.55, 1.05)  # clerks write them narrower than fonts do
     pieces: list[tuple[int, Ink]] = []
     x = rng.randint(8, 26)
     for word in text.split():
@@ -73,10 +74,14 @@ def write(text: str, hand: Hand, capitals: Hand, rng: random.Random) -> Ink:
             if part == "-" and not hand.printed:
                 drawn = cv2.resize(drawn, None, fx=rng.uniform(1, 4), fy=1)
                 drawn = np.roll(drawn, rng.randint(0, 12), axis=0)
+            if part[0].isdigit() and not hand.printed:
+                drawn = cv2.resize(drawn, None, fx=figures, fy=1, interpolation=cv2.INTER_AREA)
             pieces.append((x, drawn))
             x += int(
                 drawn.shape[1] * (rng.uniform(0.62, 0.92) if borrowed and part == word[0] else 1)
             )
+        if word.isdigit() and rng.random() < 0.3 and not text.replace(" ", "").isdigit():
+            continue  # a day often touches its month
         x += int(spacing * rng.uniform(0.5, 1.5) * (rng.uniform(2, 7) if rng.random() < 0.1 else 1))
     line = np.zeros((CANVAS, max(x + part.shape[1] for x, part in pieces) + 18), np.uint8)
     for x, drawn in pieces:
