@@ -37,14 +37,10 @@ class Membership(models.Model):
         return self.role >= Role.ARCHIVIST
 
 
-def new_token() -> str:
-    return secrets.token_urlsafe(24)
-
-
 class Invitation(models.Model):
     """A link that gives a role. With no collection, it creates the first archivist."""
 
-    token = models.CharField(max_length=64, unique=True, default=new_token)
+    token = models.CharField(max_length=64, unique=True, default=secrets.token_urlsafe)
     collection = models.ForeignKey(
         "Collection", models.CASCADE, null=True, related_name="invitations"
     )
