@@ -70,7 +70,7 @@ class Rule:
 class Cell:
     box: Box
     line: int | None  # its place in Layout.lines, if anything may be written there
-    marked: float = 0  # in a tick column, the chance that it holds a mark
+    marked: float = 0  # in a grid or a tick column, the chance that it holds ink
 
 
 @dataclass(frozen=True)

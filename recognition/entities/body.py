@@ -63,11 +63,13 @@ def _is_heading(cells: list[str], template: RecordTemplate) -> bool:
     if len(template.columns) > 3 and max(map(len, cells)) <= 2:
         return any(text.isdecimal() for text in names_in(cells, template))
     headings = [fold(column.heading) for column in template.columns]
-    return not any(character.isdigit() for character in "".join(cells)[-2:]) and any(
-        len(text) > 3
-        and (fuzz.ratio(text, heading) > HEADING_LIKENESS or f" {text} " in f" {heading} ")
+    alike = [
+        fuzz.ratio(text, heading) > HEADING_LIKENESS or f" {text} " in f" {heading} "
         for text, heading in zip(cells, headings, strict=True)
-    )
+        if len(text) > 3
+    ]
+    dated = any(character.isdigit() for character in "".join(cells)[-2:])
+    return any(alike) and 2 * sum(alike) >= len(alike) and not dated
 
 
 def _is_remark(cells: list[str], template: RecordTemplate) -> bool:

@@ -22,6 +22,7 @@ class Place:
     box: Box
     span: Span | None = None
     certainty: float = UNSEEN_WRITING
+    inked: float = 0  # the chance that there is writing, by the page network
 
 
 def column_places(
@@ -46,7 +47,7 @@ def column_places(
     for (row, (line, _)), (spans, certainty) in zip(written.items(), splits, strict=True):
         for name, span in zip(column.fields, spans, strict=True):
             box = _box_of(span, line) if span else cells[row].box
-            places[name][row] = Place(box, span, certainty)
+            places[name][row] = Place(box, span, certainty, cells[row].marked if span else 0)
     return places
 
 

@@ -25,11 +25,11 @@ from recognition.record_templates import Field
 
 SLACK = 1e-2  # the chance that the reader is wrong where it is sure
 SOFTNESS = 0.8  # and it is surer than it should be everywhere
-EMPTY = 0.05
-UNLISTED = {"choice": 1e-4, "age": 1e-3, "number": 0.02, "place": 0.1, "text": 0.1}
+EMPTY = 0.01
+UNLISTED = {"choice": 1e-4, "age": 1e-3, "number": 0.3, "place": 0.1, "text": 0.1}
 SPELLING_WEIGHT = 0.8
 CLOSE_FIT = -2.5  # nats below the free reading, within which nothing unlisted is looked for
-PULL, UPLOADED_PULL = 16.0, 4.5  # nats, for a shipped entry and one from an archivist's list
+PULL, UPLOADED_PULL = 8.0, 4.5  # nats, for a shipped entry and one from an archivist's list
 KEPT = 14
 FAINTEST_RIVAL = 5e-4
 LONGEST_SILENCE = 3  # frames of bare paper that are kept, for letters that the reader missed
@@ -78,7 +78,8 @@ class MenuDecoder:
         probs = [unspaced(_shortened(span.folded), SLACK) ** SOFTNESS for span in spans]
         probs = [each / each.max(1, keepdims=True) for each in probs]
         rows = list(map(self._listed, spans, probs))
-        odd = [n for n, row in enumerate(rows) if max(row.values())[0] < math.exp(CLOSE_FIT)]
+        close = 1 if self.field.type == "number" else math.exp(CLOSE_FIT)
+        odd = [n for n, row in enumerate(rows) if max(row.values())[0] < close]
         for n, (written, spelling) in zip(
             odd, self._unlisted([spans[n] for n in odd]), strict=True
         ):

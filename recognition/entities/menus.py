@@ -17,7 +17,7 @@ from recognition.vocabulary import Vocabulary
 FLATNESS = 0.75  # of a list's weights, since one place is never like the whole country
 MARKED = 0.2  # the chance of a clerk's mark after the value
 DITTO_WORDS = {"en": ("do",), "fr": ("id", "idem"), "es": ("id", "idem"), "la": ("id", "idem")}
-DITTO_SHARE = 0.004
+DITTO_SHARE = 0.001
 LONGEST_TRIED_WHOLE = 6000  # characters
 SHORTLIST = 120
 

@@ -95,6 +95,8 @@ def _field(
     field: Field, place: Place, guess: Guess, above: Mapping[str, FieldReading]
 ) -> FieldReading:
     confidence = min(guess.confidence * place.certainty, 1)
+    if not guess.written:
+        confidence *= 1 - 0.9 * place.inked  # ink that reads as nothing is unread, not blank
     if not guess.written.strip("- ") and not field.carries_down:
         # A dash may mean `none` as well as `the same`, so a person should say.
         return FieldReading("", "", round(confidence / (2 if guess.written else 1), 4), place.box)

@@ -34,6 +34,12 @@ def column_traces(view: View, cells: Floats, column: int, writing_size: float) -
     return [Trace(*ends.T, size) for ends in upper + (lower - upper) * own[:, None, None]]
 
 
+def inked(view: View, cells: Floats, column: int) -> list[float]:
+    """For each cell of a column, the chance that something is written in it."""
+    found = _probed(view, maps.LINE, *cells[:, :, column : column + 2].swapaxes(0, 1), DEPTHS[2:-2])
+    return [round(chance, 3) for chance in found.max((1, 2)).tolist()]
+
+
 def struck_rows(view: View, cells: Floats) -> list[bool]:
     """Whether a stroke runs through the middle of most of each row."""
     widths, depths = np.diff(cells[0, 0, :, 0]), np.linspace(0.3, 0.7, 5)

@@ -12,7 +12,7 @@ from recognition.layout.scaling import View
 from recognition.record_templates import RecordTemplate
 
 PITCH_TOLERANCE = 0.13
-LEAST_FIT = 0.7
+LEAST_FIT, SURE_FIT = 0.68, 0.85
 MOST_TABLES = 2
 USUAL_RISE = 0.15  # of a baseline above its row's lower rule, in row heights
 # In line sizes.
@@ -43,20 +43,31 @@ def fit_grids(view: View, template: RecordTemplate, size: float) -> list[Grid]:
 
 
 def _best_grid(view: View, upright: Floats, template: RecordTemplate, size: float) -> Grid | None:
+    """One band may be faint, or belong to a heading, so others are tried if it fits badly."""
+    columns, best = Ruling(upright), None
+    others = (round(share * (len(columns.bands) - 1)) for share in (0.5, 0.7, 0.35))
+    for band in dict.fromkeys([columns.richest_band(), *others]):
+        grid = _grid_from(view, columns, band, template, size)
+        if grid and (fit := min(grid.fit, _column_agreement(upright, grid.cells))) > SURE_FIT:
+            return Grid(grid.cells, fit)
+        if grid and (best is None or fit > best.fit):
+            best = Grid(grid.cells, fit)
+    return best
+
+
+def _grid_from(
+    view: View, columns: Ruling, band: int, template: RecordTemplate, size: float
+) -> Grid | None:
     edges = np.cumsum([0, *(column.width for column in template.columns)])
-    columns = Ruling(upright)
-    band = columns.richest_band()
     xs = comb(columns.bands[band], edges / edges[-1])
     give = np.diff(xs) * [0.012 if column.fields else 0.03 for column in template.columns] + 0.5
-    downs = columns.follow(settle(columns.bands[band], xs, 14, give), band)
+    downs = columns.follow(settle(columns.bands[band], xs, 0.04 * np.ptp(xs), give), band)
     if template.lines and template.body:
         left, top, right, bottom = template.body
         pitch = np.ptp(xs) * (bottom - top) / (right - left) / template.lines
-        found = _ruled_rows(view, columns, downs, pitch, template.lines)
-    else:
-        headed = any(column.heading for column in template.columns)
-        found = _written_rows(view, columns, downs, size, headed)
-    return found and Grid(found.cells, min(found.fit, _column_agreement(upright, found.cells)))
+        return _ruled_rows(view, columns, downs, pitch, template.lines)
+    headed = any(column.heading for column in template.columns)
+    return _written_rows(view, columns, downs, size, headed)
 
 
 def _ruled_rows(
@@ -65,9 +76,16 @@ def _ruled_rows(
     level = view.chances(maps.HORIZONTAL)
     rows = Ruling(level.T)
     band = rows.band_at(float(np.median(downs)))
-    ys = _row_comb(rows.bands[band], columns.along(downs).mean(1), pitch, lines)
+    ruled, at = columns.along(downs).mean(1), np.arange(columns.height)
+    # Seen at an angle, rows shrink as the square of the table's width.
+    weights = np.interp(columns.middles, at, cv2.blur(ruled, (1, BAND)).ravel()) ** 2 + 1e-6
+    widths = np.polyval(np.polyfit(columns.middles, np.ptp(downs, axis=1), 1, w=weights), at)
+    flat = np.cumsum(np.clip(widths / widths.mean(), 0.7, 1.4) ** -2) - 1
+    evened = (np.interp(np.arange(flat[-1]), flat, each) for each in (rows.bands[band], ruled))
+    ys = _row_comb(*evened, pitch, lines)
     if ys is None:
         return None
+    ys = np.interp(ys, flat, at)
     ys = settle(rows.bands[band], ys, 0.4 * pitch, 0.02 * np.diff(ys) + 0.3)
     points = _crossings(columns, downs, rows, rows.follow(ys, band))
     return Grid(np.stack([points[:-1], points[1:]], 1), 1.3 * _row_agreement(level, points))

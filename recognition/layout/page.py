@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from recognition.arrays import Floats, Grey
-from recognition.layout.cells import cell_box, column_traces, struck_rows
+from recognition.layout.cells import cell_box, column_traces, inked, struck_rows
 from recognition.layout.columns import Table, fit_tables
 from recognition.layout.grid import fit_grids
 from recognition.layout.order import join, reading_order
@@ -74,21 +74,19 @@ def lay_out(scan: Grey, network: Runner, template: RecordTemplate | None) -> Lay
 def _add_grids(found: _Found, view: View, template: RecordTemplate) -> None:
     size = usual_size(found.outside)
     for number, grid in enumerate(fit_grids(view, template, size)):
-        traces = [
-            column_traces(view, grid.cells, n, size) if column.fields and not column.tick else None
-            for n, column in enumerate(template.columns)
-        ]
-        for n, (row, struck) in enumerate(
-            zip(grid.cells, struck_rows(view, grid.cells), strict=True)
-        ):
-            cells = tuple(
-                Cell(
-                    cell_box(row, at, found.width, found.height),
-                    found.add(column[n]) if column else None,
-                )
-                for at, column in enumerate(traces)
+        read = [n for n, column in enumerate(template.columns) if column.fields and not column.tick]
+        traces = {n: column_traces(view, grid.cells, n, size) for n in read}
+        inks = {n: inked(view, grid.cells, n) for n in read}
+        for row, struck in enumerate(struck_rows(view, grid.cells)):
+            boxes = [
+                cell_box(grid.cells[row], n, found.width, found.height)
+                for n in range(len(template.columns))
+            ]
+            cells = (
+                Cell(box, found.add(traces[n][row]), inks[n][row]) if n in read else Cell(box, None)
+                for n, box in enumerate(boxes)
             )
-            found.rows.append(Row(cells, number, True, struck))
+            found.rows.append(Row(tuple(cells), number, True, struck))
         corners = grid.cells[[0, 0, -1, -1], [0, 0, 1, 1], [0, -1, -1, 0]]
         found.outside = [trace for trace in found.outside if not _within(trace, corners)]
         found.top = min(found.top, float(corners[:2, 1].mean()))

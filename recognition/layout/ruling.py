@@ -10,6 +10,7 @@ from recognition.arrays import Floats
 
 STEEPEST = 0.13
 BAND = 36  # map pixels
+FOLD = 1.0  # the most that changing one space costs, since a gutter hides any amount of a column
 # Of the page's width.
 NARROWEST = 0.2
 CUT_OFF = 0.08  # how much of a table may lie beyond each side of the scan
@@ -89,14 +90,14 @@ def comb(profile: Floats, shares: Floats) -> Floats:
 
 def settle(profile: Floats, places: Floats, reach: float, give: Floats) -> Floats:
     """Move each place onto a rule. `give` is how far each space may change at little cost."""
-    step = max(0.2, reach / 20)
+    step = max(0.2, reach / 40)
     moves = step * np.arange(-round(reach / step), round(reach / step) + 1)
     gains = np.interp(places[:, None] + moves, np.arange(len(profile)), profile)
     gains -= 0.05 * (moves / reach) ** 2
     strain = 0.05 * np.subtract.outer(moves, moves) ** 2
     best, sources = gains[0], []
     for gain, slack in zip(gains[1:], give, strict=True):
-        totals = best - strain / slack**2
+        totals = best - np.minimum(strain / slack**2, FOLD)
         sources.append(totals.argmax(1))
         best = gain + totals.max(1)
     chosen = [int(best.argmax())]

@@ -51,9 +51,9 @@ def pack(work: Path, dictionaries: Path) -> None:
 @click.argument("folders", nargs=-1, type=FOLDER)
 @click.pass_obj
 def census(work: Path, folders: tuple[Path, ...]) -> None:
-    """Cut the labelled census sheets into cells. FOLDERS hold their images."""
+    """Cut the census sheets in FOLDERS into cells. The model labels those that have no labels."""
     for name, count in recipe.pack_census(work, [work / "sheets", *folders]).items():
-        click.echo(f"{name}: {count or 'its image or its table was not found, so no'} cells")
+        click.echo(f"{name}: {count} cells")
 
 
 @main.command()

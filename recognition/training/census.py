@@ -1,21 +1,25 @@
 """Census sheets whose cells are model-labelled. The labels are in `labels`; the images are not."""
 
 import tomllib
-from collections.abc import Iterator
 from pathlib import Path
 
 import msgspec
 import numpy as np
 
-from recognition.arrays import Grey
+from recognition.arrays import Grey, Ink
 from recognition.handwriting.alphabet import can_write, spell
 from recognition.handwriting.crops import cut_line
 from recognition.images import open_grey
-from recognition.layout.page import lay_out
-from recognition.model import load_model
+from recognition.layout.scaling import put_right
+from recognition.model import Model
+from recognition.pipeline import find_layout, process_page
 from recognition.record_templates import Column, Field, RecordTemplate
-from recognition.results import Layout
+from recognition.results import Layout, Line
+from recognition.template_files import load_template, preset_names
+from recognition.text import fold
 from recognition.training.shards import STORED_HEIGHT, STORED_MARGIN, Sample
+from recognition.training.teaching.examples import samples_of
+from recognition.training.teaching.from_readings import Judge
 
 LABELS = Path(__file__).with_name("labels")
 BLANKS_KEPT = 6  # one in so many, since a sheet has far too many
@@ -75,22 +79,44 @@ def labelled_sheets() -> dict[str, LabelledSheet]:
     }
 
 
-def cut_cells(sheet: LabelledSheet, image: Path) -> list[Sample]:
-    """Cut as the product cuts them. Nothing, if it finds the table elsewhere than the labels say."""
+def cut_cells(sheet: LabelledSheet, image: Path, model: Model) -> list[Sample]:
+    """Cut as the product cuts them. None, if it finds the table elsewhere than the labels say."""
     page = open_grey(image, 0)
-    layout = lay_out(page, load_model().page_network, sheet.template)
-    return list(_samples(sheet, page, layout)) if sheet.agrees_with(layout) else []
+    layout = find_layout(page, model, sheet.template)
+    if not sheet.agrees_with(layout):
+        return []
+    cells = [
+        (layout.lines[cell.line], spell(texts[name]))
+        for row, texts in zip(layout.rows, sheet.cells, strict=False)
+        for cell, name in zip(row.cells, sheet.columns, strict=True)
+        if cell.line is not None
+    ]
+    kept = [(line, text) for line, text in cells if text and "?" not in text]
+    kept += [cell for cell in cells if not cell[1]][::BLANKS_KEPT]
+    if not sheet.held_out:
+        kept += _seconded(page, [cell for cell in cells if "?" in cell[1]], model)
+    return [Sample.of(text, _stored(page, line)) for line, text in kept if can_write(text)]
 
 
-def _samples(sheet: LabelledSheet, page: Grey, layout: Layout) -> Iterator[Sample]:
-    blanks = 0
-    for row, texts in zip(layout.rows, sheet.cells, strict=False):
-        for cell, name in zip(row.cells, sheet.columns, strict=True):
-            text = spell(texts.get(name, "?"))
-            blanks += not text
-            wanted = "?" not in text and can_write(text) if text else blanks % BLANKS_KEPT == 0
-            if wanted and cell.line is not None:
-                line = layout.lines[cell.line]
-                baseline = np.array(line.baseline)
-                ink = cut_line(page, baseline, line.size, STORED_HEIGHT, STORED_MARGIN, squeeze=1)
-                yield Sample.of(text, ink)
+def self_labelled(image: Path, model: Model) -> list[Sample]:
+    """What the model reads surely on a sheet with no labels, if a ruled preset fits it."""
+    page = open_grey(image, 0)
+    for template in map(load_template, preset_names()):
+        if template.lines and (layout := find_layout(page, model, template)).body:
+            labels = Judge(template, model.vocabulary).labels(process_page(page, model, template))
+            return list(samples_of(put_right(page, layout.turns, layout.negative), labels))
+    return []
+
+
+def _seconded(page: Grey, unsure: list[tuple[Line, str]], model: Model) -> list[tuple[Line, str]]:
+    """A label that was only a guess is taught if the reader, by itself, reads the same."""
+    lattices = model.engine.read(page, [line for line, _ in unsure])
+    return [
+        (line, text.replace("?", "").strip())
+        for (line, text), lattice in zip(unsure, lattices, strict=True)
+        if fold(text) and fold(text) == fold(lattice.best_path())
+    ]
+
+
+def _stored(page: Grey, line: Line) -> Ink:
+    return cut_line(page, np.array(line.baseline), line.size, STORED_HEIGHT, STORED_MARGIN, 1)

@@ -16,7 +16,7 @@ from recognition.training.optimiser import Optimiser, pace_at
 Batch = TypeVar("Batch")
 CHECKPOINT_SECONDS = 180
 # Lines are batched by width, so batches differ. From here on all share the statistics of reading.
-SETTLED = 0.75
+SETTLED = 0.58
 
 
 @dataclass(frozen=True)

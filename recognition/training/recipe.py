@@ -16,9 +16,10 @@ from recognition.layout.network import PageNetwork
 from recognition.model import SHIPPED, Model, load_model, seal
 from recognition.networks import load_network
 from recognition.runtime import load_runner
+from recognition.scans import find_scans
 from recognition.training import page, reader
 from recognition.training.augment import plain
-from recognition.training.census import cut_cells, labelled_sheets
+from recognition.training.census import cut_cells, labelled_sheets, self_labelled
 from recognition.training.corpus import Corpus, gather
 from recognition.training.export import export
 from recognition.training.extract import extract
@@ -57,15 +58,16 @@ def pack(work: Path, dictionaries: Path) -> None:
 
 
 def pack_census(work: Path, folders: Sequence[Path]) -> dict[str, int]:
-    """Cut the labelled sheets whose images lie in `folders`. Gives each one's count of cells."""
-    images = {path.name: path for folder in folders for path in folder.rglob("*")}
+    """Cut the sheets in `folders` into cells, and give each one's count of them."""
+    model, sheets = load_model(), {sheet.image: sheet for sheet in labelled_sheets().values()}
     counts = {}
-    for name, sheet in labelled_sheets().items():
-        samples = cut_cells(sheet, images[sheet.image]) if sheet.image in images else []
-        split = "validation" if sheet.held_out else "census"
-        write_shards(samples, work / "packed" / "lines" / split, name)
-        counts[name] = len(samples)
-    _respell(work, load_model())
+    for image in (scan.path for scan in find_scans(folders)[0]):
+        sheet = sheets.get(image.name)
+        samples = cut_cells(sheet, image, model) if sheet else self_labelled(image, model)
+        split = "validation" if sheet and sheet.held_out else "census"
+        write_shards(samples, work / "packed" / "lines" / split, image.stem)
+        counts[image.stem] = len(samples)
+    _respell(work, model)
     return counts
 
 
