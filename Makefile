@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
+RECIPE := $(BIN)/python -m recognition.training
 
-.PHONY: run test lint
+.PHONY: run test lint bench data
 
 run: .venv/installed
 	$(BIN)/kinscribe serve $(ARGS)
@@ -16,6 +17,15 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/lint-imports
 	$(BIN)/mypy
+
+bench: .venv/installed-dev
+	$(BIN)/python -m benchmarks $(ARGS)
+
+# SHEETS are folders of census sheets.
+data: .venv/installed-dev
+	$(RECIPE) download $(ARGS)
+	$(RECIPE) pack
+	$(RECIPE) census $(SHEETS)
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

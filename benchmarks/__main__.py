@@ -10,7 +10,7 @@ import click
 import psutil
 
 from archive.commands.output import replacing
-from benchmarks import accuracy, lines, speed
+from benchmarks import accuracy, lines, speed, templated
 from benchmarks.bench import Bench, Figures
 from benchmarks.plot import save_plot
 from benchmarks.tables import as_markdown
@@ -22,6 +22,8 @@ PARTS = {
     "adapt": accuracy.adapt,
     "taught": accuracy.taught,
     "cross": accuracy.cross,
+    "records": templated.records,
+    "ticks": templated.ticks,
     "speed": speed.speed,
     "memory": speed.memory,
     "gpu": speed.gpu,
@@ -35,7 +37,7 @@ PARTS = {
     "--data",
     default="../shared/data",
     type=click.Path(exists=True, file_okay=False, path_type=Path),
-    help="The folder that holds lyon/ and washington/.",
+    help="The folder that holds the sets.",
 )
 @click.option(
     "-o", "--output", default="build/bench", type=click.Path(file_okay=False, path_type=Path)

@@ -69,11 +69,15 @@ def _measure(
     return {"seconds_a_page": seconds / len(scans)} | score(bench, scans, output)
 
 
-def _score_lyon(bench: Bench, scans: list[Scan], output: Path) -> Figures:
-    template = load_template(LYON_TEMPLATE)
-    truth = read_index(bench.truth("lyon", "test.csv"), template)
-    truth = {scan.name: truth[scan.name] for scan in scans}
+def scored_index(bench: Bench, name: str, preset: str, output: Path) -> Figures:
+    template = load_template(preset)
+    truth = read_index(bench.truth(name, "test.csv"), template)
+    truth = {scan.name: truth[scan.name] for scan in bench.scans(name)}
     return as_figures(score_index(read_index(output, template), truth, template))
+
+
+def _score_lyon(bench: Bench, scans: list[Scan], output: Path) -> Figures:
+    return scored_index(bench, "lyon", LYON_TEMPLATE, output)
 
 
 def _score_washington(bench: Bench, scans: list[Scan], output: Path) -> Figures:

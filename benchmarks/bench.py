@@ -15,6 +15,11 @@ from recognition.scans import Scan, find_scans
 Figures = dict[str, Any]
 SETS = ("lyon", "washington")
 LYON_TEMPLATE = "fr-tables-decennales"
+RECORD_SETS = {
+    "us-census-1930": "us-census-1930",
+    "us-marriage-returns": "us-marriage-return",
+    "us-draft-cards": "us-draft-card-1917",
+}
 KINSCRIBE = (sys.executable, "-m", "archive")
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from benchmarks.bench import SETS, Figures
+from benchmarks.bench import RECORD_SETS, SETS, Figures
 
 LYON_WWER = "lyon.overall.wwer.percent"
 LYON_COLUMNS = {
@@ -20,6 +20,13 @@ WASHINGTON_COLUMNS = {
     "word detection F": "washington.word_detection_f",
     "s a page": "washington.seconds_a_page",
     "training, s": "washington.training_seconds",
+}
+RECORD_COLUMNS = {
+    "WWER": "overall.wwer.percent",
+    "missed rows": "missed_rows.percent",
+    "invented rows": "invented_rows.percent",
+    "s a page": "seconds_a_page",
+    "RapidOCR, s a page": "rapidocr_seconds",
 }
 STAGES = {"nothing taught": "base", "adapted, no labels": "adapt", "taught": "taught"}
 
@@ -55,6 +62,10 @@ def _accuracy_tables(results: Figures) -> Iterable[str]:
             "taught Washington": [f"cross.{LYON_WWER}", "taught.washington.cer"],
         },
     )
+    rows = {n: [f"records.{n}.{path}" for path in RECORD_COLUMNS.values()] for n in RECORD_SETS}
+    yield _looked_up(results, "Sheets and forms", ["set", *RECORD_COLUMNS], rows)
+    rows = {"Swiss censuses": ["ticks.cells", "ticks.right"]}
+    yield _looked_up(results, "Tick columns", ["", "cells", "right"], rows)
 
 
 def _speed_tables(results: Figures) -> Iterable[str]:

@@ -12,6 +12,7 @@ HEADING_ROWS = 5
 HEADING_LIKENESS = 68
 REMARK_LIKENESS = 62
 LEAST_WRITING = 3  # characters
+LEAST_INK = 0.25
 
 
 def body_rows(layout: Layout, reading: PageReading, template: RecordTemplate) -> list[Row]:
@@ -53,9 +54,9 @@ def _has_writing(row: Row, cells: list[str]) -> bool:
     """Every cell of a grid is read, and a speck in an empty one may read as a letter or two."""
     if not row.ruled:
         return len("".join(cells)) >= LEAST_WRITING
-    return max(map(len, cells)) >= LEAST_WRITING or 2 * sum(map(bool, cells)) > sum(
-        cell.line is not None for cell in row.cells
-    )
+    read = [(text, cell) for text, cell in zip(cells, row.cells, strict=True) if cell.line is not None]
+    worded = any(len(text) >= LEAST_WRITING and cell.marked > LEAST_INK for text, cell in read)
+    return worded or 2 * sum(bool(text) for text, _ in read) > len(read)
 
 
 def _is_heading(cells: list[str], template: RecordTemplate) -> bool:
