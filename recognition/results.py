@@ -79,6 +79,7 @@ class Row:
     table: int  # a spread has two
     ruled: bool = False  # it is cut from the printed grid, and may be empty
     struck: bool = False
+    across: int | None = None  # the line that is written across it, whatever the columns
 
 
 @dataclass(frozen=True)

@@ -27,7 +27,7 @@ def body_rows(layout: Layout, reading: PageReading, template: RecordTemplate) ->
         body += [
             row
             for row, cells in zip(rows[first:], texts[first:], strict=True)
-            if _has_writing(row, cells) and not _is_remark(cells, template)
+            if _has_writing(row, cells) and not _is_remark(row, cells, reading, template)
         ]
     return body
 
@@ -54,7 +54,9 @@ def _has_writing(row: Row, cells: list[str]) -> bool:
     """Every cell of a grid is read, and a speck in an empty one may read as a letter or two."""
     if not row.ruled:
         return len("".join(cells)) >= LEAST_WRITING
-    read = [(text, cell) for text, cell in zip(cells, row.cells, strict=True) if cell.line is not None]
+    read = [
+        (text, cell) for text, cell in zip(cells, row.cells, strict=True) if cell.line is not None
+    ]
     worded = any(len(text) >= LEAST_WRITING and cell.marked > LEAST_INK for text, cell in read)
     return worded or 2 * sum(bool(text) for text, _ in read) > len(read)
 
@@ -73,9 +75,10 @@ def _is_heading(cells: list[str], template: RecordTemplate) -> bool:
     return any(alike) and 2 * sum(alike) >= len(alike) and not dated
 
 
-def _is_remark(cells: list[str], template: RecordTemplate) -> bool:
-    text = "".join(cells).replace(" ", "")
+def _is_remark(row: Row, cells: list[str], reading: PageReading, template: RecordTemplate) -> bool:
+    across = "" if row.across is None else fold(reading.lines[row.across].text)
     return any(
-        fuzz.ratio(text[: len(remark)], remark) > REMARK_LIKENESS
+        fuzz.ratio(text.replace(" ", "")[: len(remark)], remark) > REMARK_LIKENESS
         for remark in (fold(remark).replace(" ", "") for remark in template.remarks)
+        for text in (across, "".join(cells))
     )

@@ -76,7 +76,8 @@ def _add_grids(found: _Found, view: View, template: RecordTemplate) -> None:
     for number, grid in enumerate(fit_grids(view, template, size)):
         read = [n for n, column in enumerate(template.columns) if column.fields and not column.tick]
         traces = {n: column_traces(view, grid.cells, n, size) for n in read}
-        inks = {n: inked(view, grid.cells, n) for n in read}
+        inks = [inked(view, grid.cells, n) for n in range(len(template.columns))]
+        widest = max(read, key=lambda n: template.columns[n].width, default=0)
         for row, struck in enumerate(struck_rows(view, grid.cells)):
             boxes = [
                 cell_box(grid.cells[row], n, found.width, found.height)
@@ -86,7 +87,9 @@ def _add_grids(found: _Found, view: View, template: RecordTemplate) -> None:
                 Cell(box, found.add(traces[n][row]), inks[n][row]) if n in read else Cell(box, None)
                 for n, box in enumerate(boxes)
             )
-            found.rows.append(Row(tuple(cells), number, True, struck))
+            bare = inks[widest][row] < 0.5 and bool(template.remarks)
+            across = _across(grid.cells[row], found) if bare else None
+            found.rows.append(Row(tuple(cells), number, True, struck, across))
         corners = grid.cells[[0, 0, -1, -1], [0, 0, 1, 1], [0, -1, -1, 0]]
         found.outside = [trace for trace in found.outside if not _within(trace, corners)]
         found.top = min(found.top, float(corners[:2, 1].mean()))
@@ -94,8 +97,16 @@ def _add_grids(found: _Found, view: View, template: RecordTemplate) -> None:
             found.body = tuple((round(x, 1), round(y, 1)) for x, y in corners.tolist())
 
 
+def _across(row: Floats, found: _Found) -> int | None:
+    """A row whose main column is bare may hold a remark."""
+    corners = row[[0, 0, 1, 1], [0, -1, -1, 0]]
+    lines = join([trace for trace in found.outside if _within(trace, corners)], widest=3)
+    longest = max(lines, key=lambda trace: trace.length, default=None)
+    return found.add(longest) if longest and longest.length > 5 * longest.size else None
+
+
 def _within(trace: Trace, corners: Floats) -> bool:
-    middle = np.array([trace.xs.mean(), trace.ys.mean() - 0.15 * trace.size])
+    middle = np.array([trace.xs.mean(), trace.ys.mean() - 0.2 * trace.size])
     sides, towards = np.roll(corners, -1, 0) - corners, middle - corners
     return bool((sides[:, 0] * towards[:, 1] >= sides[:, 1] * towards[:, 0]).all())
 
@@ -141,4 +152,5 @@ def _renumbered(row: Row, before: int) -> Row:
     cells = (
         cell if cell.line is None else replace(cell, line=cell.line + before) for cell in row.cells
     )
-    return replace(row, cells=tuple(cells))
+    across = None if row.across is None else row.across + before
+    return replace(row, cells=tuple(cells), across=across)

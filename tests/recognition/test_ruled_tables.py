@@ -128,7 +128,8 @@ def test_a_struck_row_goes_to_a_person():
 
 
 def test_writing_with_no_name_goes_to_a_person_unless_it_is_a_set_phrase():
-    rows = [HOUSEHOLDS[0], {"Birthplace": "see next sheet"}, {"Name": "Here ends the enumeration"}]
+    remark = "Here ends the enumeration of this township"
+    rows = [HOUSEHOLDS[0], {"Birthplace": "see next sheet"}, {"Name": remark}, {"Women": remark}]
     assert [record.unexplained for record in records(ruled_sheet(TEMPLATE, rows))] == [False, True]
 
 
