@@ -69,7 +69,7 @@ def anchored(template: RecordTemplate, sample: Page) -> RecordTemplate:
     """The designer leaves out the anchors whenever the boxes are no longer those they went with."""
     if template.anchors or not template.spots:
         return template
-    surveyed = sample.trials.filter(draft="", result__isnull=False).last()
+    surveyed = sample.trials.filter(draft="", error="", result__isnull=False).last()
     if surveyed is None:
         raise InputError(_("The sample page has not been looked at yet. Try again in a moment."))
     layout = results.unpack(results.Layout, bytes(surveyed.layout))

@@ -39,6 +39,10 @@ def reason_for(error: Exception) -> str:
     return _("Something went wrong (%s). The log has more.") % type(error).__name__
 
 
+def worker_died() -> str:
+    return _("The worker stopped part-way. It may have run out of memory.")
+
+
 def repeat(action: Callable[[], None]) -> Callable[[], None]:
     """Call `action` from a thread, four times a lease. Returns the function that stops it."""
     stopped = threading.Event()

@@ -4,9 +4,9 @@ from datetime import datetime
 
 from django.db import transaction
 from django.utils import timezone
-from django.utils.translation import gettext as _
 
 from archive.jobs import claims, dispatch
+from archive.jobs.running import worker_died
 from archive.models import Job
 
 
@@ -16,7 +16,7 @@ def sweep() -> None:
         for job in Job.objects.select_for_update().filter(
             state=Job.State.RUNNING, lease_until__lt=now
         ):
-            claims.fail(job, _("The worker stopped part-way. It may have run out of memory."))
+            claims.fail(job, worker_died())
     nudge_again(sent_before=now - claims.lease())
 
 

@@ -6,10 +6,9 @@ from datetime import timedelta
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
-from django.utils.translation import gettext as _
 
 from archive.celery import app
-from archive.jobs.running import reason_for
+from archive.jobs.running import reason_for, worker_died
 from archive.models import Trial
 
 TASK_NAME = "kinscribe.trials"
@@ -41,7 +40,7 @@ def run_waiting(work: Callable[[Trial], None]) -> None:
 def sweep() -> None:
     now = timezone.now()
     Trial.objects.filter(result__isnull=True, error="", started_at__lt=now - LONGEST).update(
-        error=_("The worker stopped part-way. It may have run out of memory.")
+        error=worker_died()
     )
     Trial.objects.exclude(draft="").filter(created_at__lt=now - KEPT).delete()
     nudge()

@@ -79,6 +79,12 @@ class Page(models.Model):
     def expected_template(self) -> Template | None:
         return self.chosen_template or (self.version or self.batch).template
 
+    def neighbours(self, among: "models.QuerySet[Page]") -> "dict[str, Page | None]":
+        return {
+            "previous": among.filter(position__lt=self.position).last(),
+            "next": among.filter(position__gt=self.position).first(),
+        }
+
     def lock(self) -> None:
         """Make changes to this page's records take turns. On SQLite all transactions do."""
         version = Page.objects.select_for_update().values_list("version", flat=True).get(pk=self.pk)

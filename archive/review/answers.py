@@ -54,6 +54,8 @@ def objection(answer: Answer) -> str:
     field, template = answer.field.definition, answer.field.record.page.definition
     if answer.content == Content.DITTO and template.kind == "form":
         return _("A form has no row above: type what the mark stands for.")
+    if answer.content == Content.BLANK and field.carries_down:
+        return _("In this column, a gap usually means the same as above.")
     if not not_understood(answer):
         return ""
     if values := allowed_values(field, template):

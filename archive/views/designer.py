@@ -49,15 +49,13 @@ def designer(request: Request, page: Page) -> HttpResponse:
     template, preset = _template(request, page.collection), request.GET.get("preset")
     version = template.current if template else None
     origin = load_template(preset) if preset and preset in preset_names() else None
-    siblings = page.batch.pages.exclude(image="")
     context = {
         "collection": page.collection,
         "page": page,
         "template": template,
         "presets": presets(),
         "preset": preset,
-        "previous": siblings.filter(position__lt=page.position).last(),
-        "next": siblings.filter(position__gt=page.position).first(),
+        **page.neighbours(page.batch.pages.exclude(image="")),
         "start": {
             "origin": version.data if version else msgspec.to_builtins(origin),
             "version": version.pk if version else "",

@@ -23,20 +23,17 @@ from recognition.results import Box
 def editor(request: Request, page: Page) -> HttpResponse:
     if not page.read_at:
         return redirect(page.batch)
-    siblings = page.batch.pages.exclude(read_at=None)
     context = _grid(page) | {
         "collection": page.collection,
         "lines": cells.transcription(page),
-        "previous": siblings.filter(position__lt=page.position).last(),
-        "next": siblings.filter(position__gt=page.position).first(),
+        **page.neighbours(page.batch.pages.exclude(read_at=None)),
     }
     return render(request, "editor/page.html", context)
 
 
 @requires(Role.ARBITRATOR, Page)
 def page_history(request: Request, page: Page) -> HttpResponse:
-    if not page.read_at:
-        raise InputError(_("This page has not been read yet."))
+    _require_read(page)
     numbers = {record: n for n, record in enumerate(page.records.filter(removed=False), 1)}
     entries = [
         (entry, numbers.get(entry.record) if entry.record else None) for entry in history(page)
@@ -63,8 +60,7 @@ def edit_line(request: Request, line: Line) -> HttpResponse:
 @require_POST
 @requires(Role.ARBITRATOR, Page)
 def add_row(request: Request, page: Page) -> HttpResponse:
-    if not page.read_at:
-        raise InputError(_("This page has not been read yet."))
+    _require_read(page)
     return _changed(rows.add_row(page, _box(request, page), request.user))
 
 
@@ -94,6 +90,11 @@ def rebox_row(request: Request, record: Record) -> HttpResponse:
 def rebox_field(request: Request, field: Field) -> HttpResponse:
     rows.rebox_field(field, _box(request, field.record.page), request.user)
     return _changed(field.record)
+
+
+def _require_read(page: Page) -> None:
+    if not page.read_at:
+        raise InputError(_("This page has not been read yet."))
 
 
 def _box(request: Request, page: Page) -> Box:

@@ -1,14 +1,13 @@
 from django.db.models import QuerySet
 from django.http import Http404, HttpResponse, StreamingHttpResponse
 from django.shortcuts import render
-from django.utils.http import content_disposition_header
-from django.utils.text import slugify
 
 from archive.catalogue import progress
 from archive.catalogue.page_templates import templates_in
 from archive.exports.index import index_csv
 from archive.models import Batch, Collection, Role, Template
 from archive.views.access import Request, requires
+from archive.views.downloads import saved_as
 from archive.views.parsing import named
 
 
@@ -41,9 +40,10 @@ def _csv(
 ) -> StreamingHttpResponse:
     if not template:
         raise Http404
-    name = f"{slugify(title, allow_unicode=True) or 'index'}.csv"
+    if template.collection.templates.count() > 1:
+        title += f" {template}"
     return StreamingHttpResponse(
         index_csv(template, list(batches), provenance="provenance" in request.GET),
         content_type="text/csv; charset=utf-8",
-        headers={"Content-Disposition": content_disposition_header(True, name)},
+        headers=saved_as(title, "csv"),
     )

@@ -35,8 +35,9 @@ def revisit(request: Request, task: Task) -> HttpResponse:
 def answer(request: Request, task: Task) -> HttpResponse:
     text = cleaned(TextForm(request.POST))["text"]
     draft = answers.interpret(task.field, text, request.user)
-    if (why := answers.objection(draft)) and request.POST.get("queried") != draft.written:
-        return _show(request, task.collection, task, text=text, queried=draft.written, why=why)
+    queried = draft.written or draft.content
+    if (why := answers.objection(draft)) and request.POST.get("queried") != queried:
+        return _show(request, task.collection, task, text=text, queried=queried, why=why)
     return _next(request, task.collection, last=answers.answer_task(task, text, request.user))
 
 

@@ -2,18 +2,16 @@ import msgspec
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.http import content_disposition_header
-from django.utils.text import slugify
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from archive.catalogue import page_templates
 from archive.catalogue.record_templates import add_template, impact, revise, revise_fields
 from archive.forms.catalogue import FieldForm, TemplateChoiceForm, TemplateFileForm
 from archive.forms.designer import DraftForm
-from archive.models import Batch, Collection, Page, Role, Template, TemplateVersion
+from archive.models import Collection, Role, Template, TemplateVersion
 from archive.views.access import Request, requires
-from archive.views.parsing import cleaned, named
+from archive.views.downloads import saved_as
+from archive.views.parsing import cleaned
 from recognition.errors import InputError
 from recognition.template_files import template_text
 
@@ -53,11 +51,10 @@ def edit(request: Request, template: Template) -> HttpResponse:
 
 @requires(Role.ARCHIVIST, TemplateVersion)
 def download(_request: Request, version: TemplateVersion) -> HttpResponse:
-    name = f"{slugify(version.definition.title, allow_unicode=True) or 'template'}.toml"
     return HttpResponse(
         template_text(version.definition),
         content_type="application/toml; charset=utf-8",
-        headers={"Content-Disposition": content_disposition_header(True, name)},
+        headers=saved_as(version.definition.title, "toml"),
     )
 
 
@@ -86,28 +83,3 @@ def confirm(request: Request, before: TemplateVersion) -> HttpResponse:
     else:
         messages.success(request, _("The record template is saved."))
     return redirect("template", before.template_id)
-
-
-@require_POST
-@requires(Role.ARCHIVIST, Batch)
-def choose_for_batch(request: Request, batch: Batch) -> HttpResponse:
-    page_templates.start_reading(batch, _chosen(request, batch.collection))
-    return redirect(batch)
-
-
-@requires(Role.ARBITRATOR, Page)
-def choose_for_page(request: Request, page: Page) -> HttpResponse:
-    if request.method != "POST":
-        context = {"collection": page.collection, "page": page}
-        return render(request, "record_templates/for_page.html", context)
-    if "no_records" in request.POST:
-        page_templates.mark_as_holding_no_records(page, request.user)
-    else:
-        page_templates.choose_template(page, _chosen(request, page.collection))
-    return redirect(page.batch)
-
-
-def _chosen(request: Request, collection: Collection) -> Template:
-    if template := named(collection.templates.all(), request.POST.get("template")):
-        return template
-    raise InputError(_("Choose a record template."))

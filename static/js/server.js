@@ -1,6 +1,7 @@
 // Talking to the server, and saying so when that goes wrong.
 
 const trouble = document.querySelector("#trouble");
+let last = Promise.resolve();
 
 /** Read at each request, since signing in again in another tab changes it. */
 export function csrfToken() {
@@ -30,4 +31,10 @@ export async function post(url, values = {}) {
   }
   clearTrouble();
   return reply;
+}
+
+/** For requests that must not overtake one another. */
+export function inTurn(work) {
+  last = last.then(work, work);
+  return last;
 }

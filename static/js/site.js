@@ -7,6 +7,11 @@ document.addEventListener("htmx:configRequest", ({ detail }) => {
 });
 document.addEventListener("htmx:sendError", () => reportStatus(0));
 document.addEventListener("htmx:responseError", ({ detail }) => reportStatus(detail.xhr.status));
+document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  // A link that is replaced while the button is down loses its click. The next poll will do.
+  const polled = detail.target.querySelector("[hx-trigger^=every]");
+  if (polled && detail.target.querySelector(":is(a, button):active")) detail.shouldSwap = false;
+});
 document.addEventListener("htmx:afterSwap", clearTrouble);
 
 document.addEventListener("click", (event) => {

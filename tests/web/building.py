@@ -58,13 +58,18 @@ def open_uploads():
         run(job.pk, Stage.INTAKE, unpack)
 
 
-def read_page(batch, rows=ROWS, name="p1", confidences=None, accepted=()):
-    """A page on which the machine read `rows`. Confidences go by (row, field), from row 1."""
-    upload = batch.uploads.create(name=name, sha256=name, file=ContentFile(image_bytes(), name))
+def unread_page(batch, name, size=(1600, 400)):
+    upload = batch.uploads.create(name=name, sha256=name, file=ContentFile(image_bytes(), "scan"))
     page = batch.pages.create(upload=upload, name=name, position=batch.pages.count() + 1)
     Job.objects.create(upload=upload, page=page, stage=Stage.ENTITIES, state=Job.State.DONE)
-    write_pictures(page, Image.new("L", (1000, 200 + 50 * len(rows)), 240))
+    write_pictures(page, Image.new("L", size, 240))
     page.save()
+    return page
+
+
+def read_page(batch, rows=ROWS, name="p1", confidences=None, accepted=()):
+    """A page on which the machine read `rows`. Confidences go by (row, field), from row 1."""
+    page = unread_page(batch, name, (1000, 200 + 50 * len(rows)))
     records, lines, readings = [], [], []
     for number, row in enumerate(rows, 1):
         fields = {

@@ -3,6 +3,7 @@
 import io
 
 from PIL import Image, ImageDraw, ImageFont
+from rapidfuzz import fuzz
 
 SIZE = (1200, 760)
 EDGES = (60, 330, 640, 770, 1140)
@@ -59,6 +60,11 @@ def cover():
     for y, text in [(300, "Register of Burials"), (400, "Volume the Second")]:
         ImageDraw.Draw(page).text((600, y), text, 30, ImageFont.load_default(48), anchor="ms")
     return _png(page)
+
+
+def reads_as(read, written):
+    """The model may slip on a letter or two."""
+    return fuzz.ratio(read.lower(), written.lower()) > 65
 
 
 def _png(page):

@@ -1,31 +1,16 @@
 """Pages with known contents for any template, made through the real services."""
 
-from django.core.files.base import ContentFile
-from PIL import Image
-
 from archive.catalogue.collections import create_collection
-from archive.intake.pictures import write_pictures
-from archive.models import Collection, Job, Page, Stage
+from archive.models import Collection, Page
 from archive.processing.storing import store_records
 from recognition.results import Box, FieldReading, Layout, PageReading, PageResult, Record
 from recognition.template_files import load_template
-
-from .building import image_bytes
 
 
 def batch_for(preset, founder):
     collection = Collection(title=preset)
     create_collection(collection, load_template(preset), founder)
     return collection.batches.create(template=collection.templates.get(), title=preset)
-
-
-def unread_page(batch, name):
-    upload = batch.uploads.create(name=name, sha256=name, file=ContentFile(image_bytes(), "scan"))
-    page = batch.pages.create(upload=upload, name=name, position=batch.pages.count() + 1)
-    Job.objects.create(upload=upload, page=page, stage=Stage.ENTITIES, state=Job.State.DONE)
-    write_pictures(page, Image.new("L", (1600, 400), 240))
-    page.save()
-    return page
 
 
 def read(page, *rows):

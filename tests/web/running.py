@@ -89,5 +89,5 @@ class Server:
         self.post(self.set_up_link, username="archivist", password1=PASSWORD, password2=PASSWORD)
 
     def query(self, sql, file="kinscribe.sqlite3"):
-        with closing(sqlite3.connect(self.data / file, timeout=30)) as database:
+        with closing(sqlite3.connect(self.data / file, timeout=30)) as database, database:
             return database.execute(sql).fetchall()

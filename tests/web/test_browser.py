@@ -1,63 +1,23 @@
 """Chromium against the real server and worker. Nothing here depends on what the model reads."""
 
-import base64
-
 import pytest
 from playwright.sync_api import expect
 
 from archive.catalogue.sample import SCANS
 
-from .building import parse_csv
+from .browsing import (
+    cell,
+    create_account,
+    download,
+    drag,
+    drop,
+    expect_checked,
+    next_task,
+    wait_for_pages,
+)
 from .running import PASSWORD
 
 pytestmark = pytest.mark.server
-
-
-def create_account(tab, link, name):
-    tab.goto(link)
-    tab.get_by_label("Username").fill(name)
-    tab.get_by_label("Password", exact=True).fill(PASSWORD)
-    tab.get_by_label("Password confirmation").fill(PASSWORD)
-    tab.get_by_role("button", name="Create account").click()
-
-
-def drop(tab, files):
-    transfer = tab.evaluate_handle(
-        """(files) => {
-            const transfer = new DataTransfer();
-            for (const [name, data] of files) {
-                const bytes = Uint8Array.from(atob(data), (letter) => letter.charCodeAt(0));
-                transfer.items.add(new File([bytes], name));
-            }
-            return transfer;
-        }""",
-        [(name, base64.b64encode(content).decode()) for name, content in files.items()],
-    )
-    tab.dispatch_event(".drop", "drop", {"dataTransfer": transfer})
-
-
-def download(tab):
-    with tab.expect_download() as started:
-        tab.get_by_text("Download CSV").click()
-    return parse_csv(started.value.path().read_text("utf-8"))
-
-
-def wait_for_pages(tab, names):
-    expect(tab.locator(".pages a")).to_have_text(names, timeout=300_000)
-
-
-def cell(tab, label, row):
-    return tab.get_by_label(f"{label}, row {row}", exact=True)
-
-
-def expect_checked(box):
-    expect(box.locator("..")).to_have_class("checked")
-
-
-def next_task(tab, action):
-    before = tab.locator("#task").get_attribute("data-id")
-    action()
-    expect(tab.locator("#task")).not_to_have_attribute("data-id", before)
 
 
 def test_from_set_up_to_a_corrected_csv(server, new_tab):
@@ -121,21 +81,16 @@ def sample(server, new_tab):
     return tab
 
 
-def drag(tab, start, end):
-    tab.mouse.move(*start)
-    tab.mouse.down()
-    tab.mouse.move(*end, steps=3)
-    tab.mouse.up()
-
-
 def test_the_editor_links_scan_and_grid_and_changes_rows(sample):
     tab = sample
     tab.locator(".pages a").first.click()
     rows = tab.locator("#grid tbody tr")
     date = cell(tab, "Date of the act", 3)
+    expect(date).to_be_visible()
     box = tab.locator(f"#box-{date.get_attribute('id')}")
     count = rows.count()
 
+    tab.get_by_role("button", name="Whole page").click()
     box.click()
     expect(date).to_be_focused()
     expect(box).to_contain_class("current")
@@ -186,6 +141,8 @@ def test_the_editor_links_scan_and_grid_and_changes_rows(sample):
 
 def test_the_queue_answers_to_one_key_and_keeps_typed_text(sample, server):
     tab = sample
+    given_names = "SELECT id FROM archive_field WHERE key = 'given_names'"
+    server.query(f"UPDATE archive_task SET priority = -1 WHERE field_id IN ({given_names})")
     tab.get_by_role("link", name="Check fields").click()
     box = tab.get_by_role("textbox")
     tab.wait_for_load_state()

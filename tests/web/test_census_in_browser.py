@@ -3,11 +3,13 @@
 import pytest
 from playwright.sync_api import expect
 
-from archive.models import Task
+from archive.catalogue.record_templates import add_template
+from archive.models import Job, Page, Task
+from recognition.template_files import load_template
 
-from .building import exported
-from .census import batch_for, read, unread_page
-from .test_browser import cell, expect_checked, next_task
+from .browsing import cell, drag, expect_checked, next_task
+from .building import exported, unread_page
+from .census import batch_for, read
 
 pytestmark = [pytest.mark.server, pytest.mark.django_db(transaction=True)]
 
@@ -24,8 +26,8 @@ def visit(live_server, archivist, signed_in, new_tab, settings):
     tab = new_tab()
     tab.context.add_cookies([{"name": name, "value": session, "url": live_server.url}])
 
-    def go_to(path):
-        tab.goto(live_server.url + path)
+    def go_to(path, **options):
+        tab.goto(live_server.url + path, **options)
         return tab
 
     return go_to
@@ -62,3 +64,89 @@ def test_a_form_is_edited_down_the_page(visit, archivist):
     expect(cell(tab, second, 1)).to_be_focused()
     tab.get_by_role("button", name="Remove row").click()
     expect(tab.locator("#grid")).to_contain_text("No records")
+
+
+@pytest.fixture
+def sheet(archivist):
+    """Its household began on a page that is not there."""
+    page = unread_page(batch_for("us-census-1930", archivist), "p1")
+    return read(page, {"family": '"'}, {"family": "12"})
+
+
+def test_a_tick_is_keyed_by_its_button(visit, archivist):
+    batch = batch_for("mx-census-1930", archivist)
+    read(unread_page(batch, "p1"), {})
+    Task.objects.filter(field__key="marital_status").update(priority=-1)
+    tab = visit(f"/collections/{batch.collection_id}/queue/")
+    next_task(tab, tab.get_by_role("button", name="Viudo").click)
+    assert exported(batch)[0]["marital_status"] == "Viudo"
+
+
+def test_the_editor_offers_no_cell_until_it_can_save_it(visit, sheet):
+    tab, held = visit("/"), []
+    tab.route("**/editor/main.js", lambda route: held.append(route))
+    with tab.expect_request("**/editor/main.js"):
+        visit(sheet.get_absolute_url(), wait_until="commit")
+    expect(tab.locator(".panel footer")).to_be_attached()
+    expect(cell(tab, "Surname", 1)).to_be_hidden()
+    held[0].continue_()
+    expect(cell(tab, "Surname", 1)).to_be_visible()
+
+
+def test_a_warning_in_a_narrow_column_goes_to_the_status_line(visit, sheet):
+    tab = visit(sheet.get_absolute_url())
+    warned, plain = (row.bounding_box()["height"] for row in tab.locator(".rows tbody tr").all())
+    assert warned < 2 * plain
+    cell(tab, "Family number", 1).focus()
+    expect(tab.locator("#status")).to_contain_text("nothing above to repeat")
+
+
+def test_a_box_can_be_drawn_from_under_the_instructions(visit, sheet):
+    tab = visit(sheet.get_absolute_url())
+    state = tab.get_by_label("State", exact=True)
+    before = state.get_attribute("data-box")
+    state.focus()
+    tab.get_by_role("button", name="Redraw field").click()
+    words = tab.locator("#drawing span").bounding_box()
+    drag(tab, (words["x"] + 9, words["y"] + 9), (words["x"] + 200, words["y"] + 150))
+    expect(state).not_to_have_attribute("data-box", before)
+
+
+def test_a_slow_click_outlives_the_batchs_progress(visit, sheet):
+    Job.objects.update(state=Job.State.WAITING)
+    tab = visit(sheet.batch.get_absolute_url())
+    tab.get_by_role("link", name="US census of 1930").hover()
+    tab.mouse.down()
+    tab.evaluate("new Promise((done) => document.addEventListener('htmx:afterRequest', done))")
+    tab.mouse.up()
+    expect(tab.get_by_role("heading", level=1)).to_have_text("US census of 1930")
+
+
+def test_a_mixed_batch_offers_a_csv_for_each_template_and_none_for_part(visit, sheet, archivist):
+    other = add_template(sheet.collection, load_template("us-census-1920"), archivist)
+    Page.objects.filter(pk=unread_page(sheet.batch, "p2").pk).update(version=other.current)
+    tab, names = visit(sheet.batch.get_absolute_url()), []
+    for link in tab.get_by_role("link", name="CSV").all():
+        with tab.expect_download() as started:
+            link.click()
+        names.append(started.value.suggested_filename)
+    assert [name[-8:] for name in names] == ["1930.csv", "1920.csv"]
+
+
+def test_the_designers_drafts_reach_the_server_in_order(visit, sheet, archivist):
+    proposal = {"body": [0, 100, 1600, 400], "lines": 0, "rules": []}
+    sheet.trials.create(author=archivist, result=proposal)
+    sheet.batch.template.versions.update(sample=sheet)
+    tab, held = visit("/"), []
+    tab.route("**/preview/", lambda route: held.append(route))
+    tab.clock.install()
+    with tab.expect_request("**/preview/"):
+        visit(f"/pages/{sheet.pk}/design/?template={sheet.batch.template_id}")
+
+    tab.get_by_label("Written in").select_option("fr")
+    tab.clock.run_for(1000)
+    tab.evaluate("fetch('/').then(() => {})")
+    assert len(held) == 1
+    with tab.expect_request("**/preview/") as second:
+        held[0].fulfill(json={"trials": []})
+    assert '"language":"fr"' in second.value.post_data_json["draft"]

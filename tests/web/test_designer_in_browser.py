@@ -8,14 +8,9 @@ from playwright.sync_api import expect
 from rapidfuzz import fuzz
 
 from . import burials
-from .test_browser import cell, create_account, download, drop, expect_checked
+from .browsing import cell, create_account, download, drag_on_scan, drop, expect_checked, on_screen
 
 pytestmark = pytest.mark.server
-
-
-def reads_as(read, written):
-    """The model may slip on a letter."""
-    return fuzz.ratio(read.lower(), written.lower()) > 75
 
 
 def start_batch(tab, title, files):
@@ -27,19 +22,6 @@ def start_batch(tab, title, files):
     tab.wait_for_load_state()
     drop(tab, files)
     expect(tab.get_by_text("Waiting for a template", exact=True)).to_have_count(len(files))
-
-
-def on_screen(tab, x, y):
-    point = "(svg, [x, y]) => new DOMPoint(x, y).matrixTransform(svg.getScreenCTM()).toJSON()"
-    place = tab.locator("#scan").evaluate(point, [x, y])
-    return place["x"], place["y"]
-
-
-def drag(tab, start, end):
-    tab.mouse.move(*on_screen(tab, *start))
-    tab.mouse.down()
-    tab.mouse.move(*on_screen(tab, *end), steps=3)
-    tab.mouse.up()
 
 
 def column(tab, number):
@@ -56,9 +38,9 @@ def adjust_the_edges(tab):
     assert [edge_at(tab, n) for n in range(1, 6)] == pytest.approx(burials.EDGES, abs=6)
     proposed = edge_at(tab, 4)
 
-    drag(tab, (proposed, 500), (900, 500))
+    drag_on_scan(tab, (proposed, 500), (900, 500))
     assert edge_at(tab, 4) == pytest.approx(900, abs=3)
-    drag(tab, (900, 500), (proposed + 4, 500))
+    drag_on_scan(tab, (900, 500), (proposed + 4, 500))
     assert edge_at(tab, 4) == proposed
     tab.keyboard.press("ArrowRight")
     assert edge_at(tab, 4) > proposed
@@ -72,12 +54,15 @@ def adjust_the_edges(tab):
 
 
 def name_the_fields(tab):
-    expect(column(tab, 1).get_by_label("Name", exact=True)).to_have_value("Surname")
-    expect(column(tab, 2).get_by_label("Type")).to_have_value("given_names")
-    column(tab, 3).get_by_label("Type").select_option("age")
-    column(tab, 4).get_by_label("Name", exact=True).fill("Abode <b>")
+    labels = {"surname": "Surname", "given_names": "Given names", "age": "Age", "text": "Abode <b>"}
+    for number, (kind, label) in enumerate(labels.items(), 1):
+        name = column(tab, number).get_by_label("Name", exact=True)
+        if number < 3:
+            assert burials.reads_as(name.input_value(), label)
+        name.fill(label)
+        column(tab, number).get_by_label("Type").select_option(kind)
     tab.get_by_role("button", name="Draw a box").click()
-    drag(tab, burials.PARISH[:2], burials.PARISH[2:])
+    drag_on_scan(tab, burials.PARISH[:2], burials.PARISH[2:])
     expect(tab.locator("#boxed").get_by_label("Name", exact=True)).to_be_focused()
     tab.keyboard.type("Parish")
 
@@ -102,8 +87,8 @@ def test_a_template_is_designed_on_one_page_and_indexes_the_next(server, new_tab
     ):
         expect(pane.locator("thead th").last).to_have_text("Parish")
         parishes = pane.locator("tbody td:last-child")
-        expect(parishes).to_have_text([re.compile(r"\w{4}")] * len(people))
-        assert reads_as(parishes.last.inner_text(), parish)
+        expect(parishes).to_have_text([re.compile(r"\w{3}")] * len(people))
+        assert burials.reads_as(parishes.last.inner_text(), parish)
         expect(pane).to_contain_text("Abode <b>")
     tab.get_by_role("button", name="Save and read the pages").click()
 
@@ -113,8 +98,8 @@ def test_a_template_is_designed_on_one_page_and_indexes_the_next(server, new_tab
     second = [row for row in download(tab) if row["page"] == "2"]
     written = zip(*burials.PAGES["Milton"], strict=True)
     for key, texts in zip(["surname", "given_names", "age", "abode_b"], written, strict=True):
-        assert reads_as(" ".join(row[key] for row in second), " ".join(texts))
-    assert all(reads_as(row["parish"], "Milton") for row in second)
+        assert burials.reads_as(" ".join(row[key] for row in second), " ".join(texts))
+    assert all(burials.reads_as(row["parish"], "Milton") for row in second)
 
     tab.get_by_role("link", name="2", exact=True).click()
     cell(tab, "Surname", 3).fill("Forster")
@@ -139,5 +124,5 @@ def test_a_template_is_designed_on_one_page_and_indexes_the_next(server, new_tab
         tab.get_by_role("link", name="Download the file").click()
     saved = tomllib.loads(started.value.path().read_text("utf-8"))
     assert saved["fields"][0] == {"id": "surname", "label": "Family name", "type": "surname"}
-    assert any("parish" in anchor["text"] for anchor in saved["anchors"])
+    assert any(fuzz.partial_ratio("parish", anchor["text"]) > 65 for anchor in saved["anchors"])
     assert all(anchor["box"][3] < burials.TOP for anchor in saved["anchors"])

@@ -12,8 +12,8 @@ from archive.review.answers import answer_task, edit_field
 from archive.review.framing import frame
 from recognition.results import Box
 
-from .building import exported, field_at, image_bytes, open_uploads
-from .census import batch_for, read, unread_page
+from .building import exported, field_at, image_bytes, open_uploads, unread_page
+from .census import batch_for, read
 
 ROUX, DITTO = {"surname": "Roux", "state": "Iowa"}, {"surname": '"', "state": "Iowa"}
 
@@ -127,6 +127,16 @@ def test_a_choice_shows_its_values_and_queries_any_other(page, volunteer, signed
     assert column(page.batch, "marital_status")[0] == "Sep"
     client.post(url, {"text": "w"})
     assert column(page.batch, "marital_status")[0] == "Wd"
+
+
+def test_a_blank_is_queried_where_a_gap_means_the_same_as_above(page, volunteer, signed_in):
+    client, task = signed_in(volunteer), take("family", volunteer)
+    url = reverse("answer", args=[task.pk])
+    reply = client.post(url, {"text": "", "queried": ""})
+    assert "Choose Ditto" in reply.text and not task.answers.exists()
+
+    client.post(url, {"text": "", "queried": reply.context["queried"]})
+    assert task.answers.get().content == "blank"
 
 
 def test_a_form_has_no_row_above_to_repeat(archivist, signed_in):

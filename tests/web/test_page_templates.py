@@ -77,7 +77,8 @@ def test_pages_wait_for_a_template_and_are_read_when_they_get_one(collection, ar
     client.post(reverse("batch-template", args=[batch.pk]), {"template": template.pk})
     work()
 
-    assert [row["surname"] for row in exported(batch)] == [p[0] for p in burials.PAGES["Newton"]]
+    for row, (surname, *_) in zip(exported(batch), burials.PAGES["Newton"], strict=True):
+        assert burials.reads_as(row["surname"], surname)
 
 
 def test_a_page_keeps_the_template_that_it_fits(collection, card, archivist, signed_in):

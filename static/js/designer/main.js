@@ -1,5 +1,6 @@
 // The template designer: start from a proposal or a template, and save.
 
+import { onClick } from "../dom.js";
 import { Viewer } from "../editor/viewer.js";
 import { post } from "../server.js";
 import { fromProposal, fromTemplate, idsFor, isMoved, toTemplate } from "./conversion.js";
@@ -13,7 +14,6 @@ const form = document.querySelector("#design");
 const looking = document.querySelector("#looking");
 const dialog = document.querySelector("#impact");
 const viewer = new Viewer(document.querySelector("#scan"));
-const onClick = (selector, action) => document.querySelector(selector).addEventListener("click", action);
 let saved = false;
 
 async function resultOf(trial) {
@@ -72,11 +72,6 @@ function wire(draft) {
   });
 }
 
-for (const button of document.querySelectorAll("[data-zoom]")) {
-  button.addEventListener("click", () => viewer.zoom(Number(button.dataset.zoom)));
-}
-onClick("#fit", () => viewer.fit(viewer.page));
-
 const proposal = await resultOf(await post(looking.dataset.url));
 const state = proposal && (await firstState(proposal));
 if (state) {
@@ -84,7 +79,7 @@ if (state) {
   if (state.kind === "table") {
     const [left, right] = [state.edges[0], state.edges.at(-1)];
     viewer.fit({ x: left, y: 0, w: right - left, h: Math.min(state.bottom, Math.max(state.top * 2, (right - left) * 0.7)) });
-  }
+  } else viewer.openOn(viewer.page);
   new Overlay(draft, viewer, proposal.rules);
   new Panel(draft, viewer, start.reserved);
   new Preview(draft);

@@ -7,6 +7,15 @@ const SNAP = 6; // screen pixels
 const LETTER = 7.6;
 const CORNERS = [[0, 1], [2, 1], [2, 3], [0, 3]]; // places in a box
 
+/** As much of a label as fits, in screen pixels. Half of a column's number would mislead. */
+function shortened(text, width) {
+  const room = Math.floor(width / LETTER);
+  if (text.length <= room) return text;
+  const [first] = text.split(" ");
+  if (room > 5) return `${text.slice(0, room - 2).trim()}…`;
+  return first.length <= room ? first : "";
+}
+
 export class Overlay {
   #drawn = new Set();
 
@@ -50,8 +59,7 @@ export class Overlay {
       this.#put("areas", "rect", name, { x, width, y: top, height: bottom - top, class: classes, "data-select": name });
       const labels = isTicks(state, column) ? [column.tick] : column.fields.map((key) => state.fields[key].label);
       const text = [index + 1, column.on ? labels.join(" + ") : ""].join(" ").trim();
-      const room = Math.max(2, Math.floor((width * this.scale) / LETTER) - 1);
-      this.#label(name, text.length > room ? `${text.slice(0, room).trim()}${room > 5 ? "…" : ""}` : text, x, top + 16 / this.scale, classes);
+      this.#label(name, shortened(text, width * this.scale), x, top + 16 / this.scale, classes);
     });
     for (let row = 1; state.ruled && row < state.lines; row++) {
       this.#put("rows", "line", `row-${row}`, across(top + ((bottom - top) * row) / state.lines));
@@ -69,7 +77,7 @@ export class Overlay {
     const place = { x: box[0], y: box[1], width: box[2] - box[0], height: box[3] - box[1] };
     const about = { tabindex: 0, role: "button", "aria-label": `${this.words.box} ${label}`, "data-select": name, "data-move": name };
     this.#put("spots", "rect", name, { ...place, ...about, class: this.#classes(name, "spot") });
-    this.#label(name, label, box[2] - 8 / this.scale, box[1] + 17 / this.scale, this.#classes(name, "spot"));
+    this.#label(name, shortened(label, place.width * this.scale * 0.6), box[2] - 8 / this.scale, box[1] + 17 / this.scale, this.#classes(name, "spot"));
     if (this.draft.selected !== name) return;
     CORNERS.forEach(([x, y], corner) => {
       const grip = { cx: box[x], cy: box[y], r: 6 / this.scale, class: `corner-${corner % 2}`, "data-move": `${name}-${corner}` };

@@ -1,7 +1,7 @@
 // The records that the draft gives on this page and two others, as the worker reads them.
 
 import { place } from "../editor/boxes.js";
-import { post } from "../server.js";
+import { inTurn, post } from "../server.js";
 import { inOrder, toTemplate } from "./conversion.js";
 import { fieldsInUse } from "./draft.js";
 
@@ -23,8 +23,10 @@ export async function outcome(url, wanted = () => true) {
   return null;
 }
 
+/** Each draft cancels the one that reached the server before it, so they must arrive in order. */
 export function askForPreview(template, turn = 0) {
-  return post(words.url, { draft: JSON.stringify(template), turn });
+  const draft = JSON.stringify(template);
+  return inTurn(() => post(words.url, { draft, turn }));
 }
 
 export class Preview {

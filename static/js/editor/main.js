@@ -1,5 +1,6 @@
 // The page editor: wires the scan, the cells and the keyboard together.
 
+import { $ } from "../dom.js";
 import { around, boxOf, clamp } from "./boxes.js";
 import { enableRowTools } from "./rows.js";
 import { isChanged, revert, save } from "./saving.js";
@@ -7,7 +8,6 @@ import { cells, current, point, redraw, select } from "./selection.js";
 import { Viewer } from "./viewer.js";
 
 const LEAST_ROW_HEIGHT = 32; // on the screen, in pixels
-const $ = (selector) => document.querySelector(selector);
 const viewer = new Viewer($("#scan"));
 const tabs = [...document.querySelectorAll("[role=tab]")];
 
@@ -69,10 +69,6 @@ $("#alternatives").addEventListener("click", ({ target }) => {
   save(input.id, true);
 });
 
-for (const button of document.querySelectorAll("[data-zoom]")) {
-  button.addEventListener("click", () => viewer.zoom(Number(button.dataset.zoom)));
-}
-$("#fit").addEventListener("click", () => viewer.fit(viewer.page));
 $("#tints").addEventListener("click", ({ currentTarget }) => {
   currentTarget.setAttribute("aria-pressed", !viewer.svg.classList.toggle("bare"));
 });
@@ -94,6 +90,7 @@ addEventListener("beforeunload", (event) => {
 });
 
 enableRowTools(viewer);
-if (cells().length > 9) viewer.fit(around(cells().map(boxOf))); // many scans are mostly margin
+$(".panel").inert = false;
+if (cells().length) viewer.openOn(around(cells().map(boxOf))); // many scans are mostly margin
 redraw();
 document.getElementById(location.hash.slice(1))?.focus();

@@ -1,15 +1,15 @@
 // Adding, removing and re-boxing rows.
 
-import { post } from "../server.js";
+import { onClick } from "../dom.js";
+import { inTurn, post } from "../server.js";
 import { boxOf } from "./boxes.js";
 import { drawBox } from "./drawing.js";
-import { inTurn, isChanged } from "./saving.js";
+import { isChanged } from "./saving.js";
 import { current, recordOf, redraw } from "./selection.js";
 
 const grid = document.querySelector("#grid");
 const undo = document.querySelector("#undo");
 const currentRow = () => recordOf(current());
-const onClick = (selector, handler) => document.querySelector(selector).addEventListener("click", handler);
 
 /** Resolves to whether it was done. */
 function change(url, values, focusId) {

@@ -1,16 +1,10 @@
 // Saves cells one at a time. A cell's defaultValue is what the server holds.
 
-import { post, reportStatus } from "../server.js";
+import { inTurn, post, reportStatus } from "../server.js";
 
 const texts = document.querySelector("#status").dataset;
-let last = Promise.resolve();
 
 export const isChanged = (input) => input.value !== input.defaultValue;
-
-export function inTurn(work) {
-  last = last.then(work, work);
-  return last;
-}
 
 /** With `confirmed`, unchanged text is saved too, and a conflict is overruled. */
 export function save(id, confirmed) {

@@ -59,7 +59,8 @@ function rectFor(id, element) {
 }
 
 function describe(input) {
-  status.textContent = input.parentElement.dataset.problem ?? input.dataset.status;
+  const warning = input.parentElement.querySelector(".warning")?.textContent; // a narrow cell cuts it short
+  status.textContent = input.parentElement.dataset.problem ?? [input.dataset.status, warning].filter(Boolean).join(" · ");
   const others = input.dataset.alternatives.split("|").filter((text) => text && text !== input.value);
   const offered = input.dataset.choices?.split("|") ?? others.slice(0, 3);
   alternatives.replaceChildren(

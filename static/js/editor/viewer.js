@@ -1,10 +1,12 @@
 // Moves and zooms the scan by changing the SVG's viewBox.
 
+import { onClick } from "../dom.js";
 import { clamp } from "./boxes.js";
 
 export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const MOST_ZOOM = 6;
 const CLICK_SLACK = 5;
+const LEAST_FILLED = 0.7; // of the view's width, when it opens
 
 export class Viewer {
   #pointers = new Map();
@@ -16,6 +18,10 @@ export class Viewer {
     this.page = { x: 0, y: 0, w: svg.viewBox.baseVal.width, h: svg.viewBox.baseVal.height };
     this.fit(this.page);
     new ResizeObserver(() => this.#draw()).observe(svg.parentElement);
+    for (const button of document.querySelectorAll("[data-zoom]")) {
+      button.addEventListener("click", () => this.zoom(Number(button.dataset.zoom)));
+    }
+    onClick("#fit", () => this.fit(this.page));
     svg.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
     svg.addEventListener("keydown", (event) => this.#key(event));
     svg.addEventListener("pointerdown", (event) => {
@@ -35,6 +41,13 @@ export class Viewer {
   fit(box) {
     this.scale = this.#overviewScale = this.#scaleFor(box);
     this.#centreOn(box);
+  }
+
+  /** Show a box, or only its top if the whole would be too small to read. */
+  openOn(box) {
+    const w = Math.max(box.w, this.page.w / 2);
+    const h = Math.min(box.h, (w / LEAST_FILLED) * (this.svg.clientHeight / this.svg.clientWidth));
+    this.fit({ x: box.x + (box.w - w) / 2, y: box.y, w, h });
   }
 
   /** Bring a box into view, with its surroundings at reading size if an overview was showing. */

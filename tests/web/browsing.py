@@ -1,0 +1,72 @@
+"""What a person does in the browser."""
+
+import base64
+
+from playwright.sync_api import expect
+
+from .building import parse_csv
+from .running import PASSWORD
+
+
+def create_account(tab, link, name):
+    tab.goto(link)
+    tab.get_by_label("Username").fill(name)
+    tab.get_by_label("Password", exact=True).fill(PASSWORD)
+    tab.get_by_label("Password confirmation").fill(PASSWORD)
+    tab.get_by_role("button", name="Create account").click()
+
+
+def drop(tab, files):
+    transfer = tab.evaluate_handle(
+        """(files) => {
+            const transfer = new DataTransfer();
+            for (const [name, data] of files) {
+                const bytes = Uint8Array.from(atob(data), (letter) => letter.charCodeAt(0));
+                transfer.items.add(new File([bytes], name));
+            }
+            return transfer;
+        }""",
+        [(name, base64.b64encode(content).decode()) for name, content in files.items()],
+    )
+    tab.dispatch_event(".drop", "drop", {"dataTransfer": transfer})
+
+
+def download(tab):
+    with tab.expect_download() as started:
+        tab.get_by_text("Download CSV").click()
+    return parse_csv(started.value.path().read_text("utf-8"))
+
+
+def wait_for_pages(tab, names):
+    expect(tab.locator(".pages a")).to_have_text(names, timeout=300_000)
+
+
+def cell(tab, label, row):
+    return tab.get_by_label(f"{label}, row {row}", exact=True)
+
+
+def expect_checked(box):
+    expect(box.locator("..")).to_have_class("checked")
+
+
+def next_task(tab, action):
+    before = tab.locator("#task").get_attribute("data-id")
+    action()
+    expect(tab.locator("#task")).not_to_have_attribute("data-id", before)
+
+
+def drag(tab, start, end):
+    tab.mouse.move(*start)
+    tab.mouse.down()
+    tab.mouse.move(*end, steps=3)
+    tab.mouse.up()
+
+
+def on_screen(tab, x, y):
+    point = "(svg, [x, y]) => new DOMPoint(x, y).matrixTransform(svg.getScreenCTM()).toJSON()"
+    place = tab.locator("#scan").evaluate(point, [x, y])
+    return place["x"], place["y"]
+
+
+def drag_on_scan(tab, start, end):
+    drag(tab, on_screen(tab, *start), on_screen(tab, *end))
