@@ -20,4 +20,4 @@ def convolution(
 
 class Residual(nn.Sequential):
     def forward(self, features: Tensor) -> Tensor:
-        return features + super().forward(features)  # type: ignore[no-any-return]
+        return features + super().forward(features)  # type: ignore[no-any-return,no-untyped-call]

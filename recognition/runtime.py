@@ -1,4 +1,4 @@
-"""Running a network: ONNX Runtime on the CPU, which starts in a tenth of torch's time; else torch."""
+"""Running a network: on the CPU by ONNX Runtime, which starts far sooner than torch."""
 
 from collections.abc import Sequence
 from pathlib import Path

@@ -22,7 +22,7 @@ def reconciled(
         if not all(name in record and record[name].standard for name in pair):
             continue
         sides = firsts, seconds = [[record[name], *record[name].rivals] for name in pair]
-        joint = np.outer(*([guess.confidence for guess in side] for side in sides))
+        joint = np.outer([g.confidence for g in firsts], [g.confidence for g in seconds])
         for each in agreements:
             if (each.when, each.then) == pair:
                 applies = np.array([_applies(each, guess, vocabulary) for guess in firsts])

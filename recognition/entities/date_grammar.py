@@ -36,7 +36,7 @@ class Slot:
         over = np.zeros((len(probs) + 1, len(self.written)))
         over[1:, :-1] = (self.backward if backward else self.onward).forward(probs, arrivals)
         over[:, -1] = arrivals
-        return over * self.priors
+        return np.asarray(over * self.priors)
 
 
 @dataclass(frozen=True)
@@ -112,7 +112,7 @@ def share_years(page: Sequence[DateEvidence]) -> list[DateEvidence]:
 
 
 def likely_dates(evidence: DateEvidence) -> Iterator[tuple[tuple[str, ...], float]]:
-    """The written parts of each likely date, with its chance. Some may be no day of the calendar."""
+    """The written parts of each likely date, with its chance. Some may be no real day."""
     choices = [
         [(slot.written[choice], float(chances[choice])) for choice in np.argsort(-chances)[:4]]
         for slot, chances in zip(evidence.slots, evidence.chances, strict=True)

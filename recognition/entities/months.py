@@ -3,7 +3,8 @@
 MONTH_NAMES = {
     language: names.split()
     for language, names in {
-        "fr": "janvier février mars avril mai juin juillet août septembre octobre novembre décembre",
+        "fr": "janvier février mars avril mai juin juillet août septembre octobre novembre"
+        " décembre",
         "en": "January February March April May June July August September October November"
         " December",
         "es": "enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre"

@@ -45,13 +45,13 @@ class Spellings:
 
 def blank_start(probs: Floats) -> Floats:
     """Arrivals for a text that nothing comes before."""
-    return np.r_[1, np.cumprod(probs[:, BLANK])]
+    return np.append(1, np.cumprod(probs[:, BLANK]))
 
 
 def log_fits(probs: Floats, texts: Sequence[str]) -> Floats:
     """The log probability of each text, spaces aside, over the whole of `probs`."""
     over = Spellings([text.replace(" ", "") for text in texts]).forward(probs, blank_start(probs))
-    return np.log(over[-1] + 1e-300)
+    return np.asarray(np.log(over[-1] + 1e-300))
 
 
 def align(probs: Floats, text: str) -> tuple[int, ...]:

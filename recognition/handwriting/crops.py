@@ -66,6 +66,5 @@ def to_ink(grey: Grey, height: int) -> Ink:
     ink = 1 - (grey.astype(np.float32) + 8) / paper
     tones = np.sort(ink[::2, ::2], None)
     grain, stroke = tones[len(tones) * 40 // 100], tones[len(tones) * 99 // 100]
-    return np.clip((ink - grain) * (235 / max(stroke - grain, FAINTEST_INK)), 0, 255).astype(
-        np.uint8
-    )
+    gain = 235 / max(stroke - grain, FAINTEST_INK)
+    return np.asarray(np.clip((ink - grain) * gain, 0, 255), np.uint8)

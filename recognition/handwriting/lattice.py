@@ -83,7 +83,7 @@ class Lattice:
         variants = np.flatnonzero(self._symbols == SYMBOLS.index(symbol))
         if not len(variants):
             return symbol
-        return self.alphabet[variants[self.log_probs[frame, variants].argmax()]]
+        return self.alphabet[int(variants[self.log_probs[frame, variants].argmax()])]
 
     @functools.cached_property
     def _symbols(self) -> Integers:

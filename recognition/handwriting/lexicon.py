@@ -39,7 +39,8 @@ class Starts(NamedTuple):
 
     @classmethod
     def empty(cls, count: int) -> "Starts":
-        return cls(*np.zeros((3, count), int), np.zeros(count))
+        node, context, length = np.zeros((3, count), int)
+        return cls(node, context, length, np.zeros(count))
 
 
 class Lexicon:
@@ -115,7 +116,7 @@ def _trie(words: list[str], counts: Floats) -> tuple[Integers, Floats]:
 
     Also the log of each node's share of the words; the last is for UNLISTED.
     """
-    edges, totals = [], [[counts.sum()]]
+    edges, totals = [], [counts.sum(keepdims=True)]
     table, rows, nodes, made = _table(words), np.arange(len(words)), np.zeros(len(words), int), 0
     for symbols in table.T:
         going = symbols[rows] > 0

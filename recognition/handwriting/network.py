@@ -20,7 +20,7 @@ class ReaderShape:
 
 
 class Rectifier(nn.Module):
-    """A spatial transformer that learns a shift, a height and a slant for each stretch of a line."""
+    """A spatial transformer: a shift, a height and a slant for each stretch of a line."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -67,7 +67,7 @@ class ReaderNetwork(nn.Module):
         self.letters = nn.Conv2d(shape.width, len(ALPHABET), 1)
 
     def forward(self, ink: Tensor) -> Tensor:
-        """Lines x 1 x HEIGHT x width, from 0 to 1, to log probabilities: lines x frames x alphabet."""
+        """Lines x 1 x HEIGHT x width, 0 to 1, to log probabilities: lines x frames x alphabet."""
         strokes = self.strokes(self.rectify(ink))  # lines x channels x 5 x frames
         stacked = strokes.permute(0, 3, 2, 1).flatten(2).unsqueeze(1).permute(0, 3, 1, 2)
         features = self.context(self.dropout(self.columns(stacked)))  # lines x width x 1 x frames

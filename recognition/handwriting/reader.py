@@ -8,7 +8,7 @@ import numpy as np
 from recognition.arrays import Floats, Grey, Ink
 from recognition.handwriting.alphabet import ALPHABET
 from recognition.handwriting.crops import STRIDE, cut_line, cut_views, line_ends
-from recognition.handwriting.lattice import Lattice
+from recognition.handwriting.lattice import BLANK, Lattice
 from recognition.results import Line
 from recognition.runtime import Runner
 
@@ -38,10 +38,18 @@ def _crops(page: Grey, line: Line) -> list[Ink]:
 
 
 def _mean(views: list[Floats]) -> Floats:
-    return views[0] if len(views) == 1 else np.log(np.exp(np.maximum(views, -40)).mean(0))
+    """Views put one letter on different frames, where a plain mean would lose it to the blank."""
+    if len(views) == 1:
+        return views[0]
+    probs = np.exp(np.maximum(views, -30))
+    mean, blanks = np.sqrt(np.square(probs).mean(0)), probs[..., BLANK]
+    mean[:, BLANK] = 0.6 * blanks.mean(0) + 0.4 * blanks.min(0)
+    return np.asarray(np.log(mean / mean.sum(1, keepdims=True)))
 
 
 def reader_input(ink: Ink) -> Floats:
     """Some bare paper follows each line, as in training."""
     padding = 8 + -(ink.shape[1] + 8) % PADDED_MULTIPLE
-    return np.pad(ink, ((0, 0), (0, padding))) / np.float32(255)
+    padded = np.zeros((len(ink), ink.shape[1] + padding), np.float32)
+    padded[:, :-padding] = ink / np.float32(255)
+    return padded

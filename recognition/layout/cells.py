@@ -27,16 +27,18 @@ def column_traces(view: View, cells: Floats, column: int, writing_size: float) -
     upper, lower = cells[:, :, column : column + 2].swapaxes(0, 1)
     pitch = float(np.median((lower - upper)[..., 1]))
     size = min(LARGEST_WRITING * pitch, 1.25 * writing_size)
-    ink = _probed(view, maps.LINE, upper, lower, DEPTHS).mean(2) ** 2
+    ink = _probed(view, maps.LINE, cells, column, DEPTHS).mean(2) ** 2
     depths = DEPTHS + maps.BAND_RISE * size / pitch
     usual = ((ink @ depths).sum() + 1 - USUAL_RISE) / (ink.sum() + 1)
     own = (ink @ depths + 0.3 * usual) / (ink.sum(1) + 0.3)
-    return [Trace(*ends.T, size) for ends in upper + (lower - upper) * own[:, None, None]]
+    return [
+        Trace(ends[:, 0], ends[:, 1], size) for ends in upper + (lower - upper) * own[:, None, None]
+    ]
 
 
 def inked(view: View, cells: Floats, column: int) -> list[float]:
     """For each cell of a column, the chance that something is written in it."""
-    found = _probed(view, maps.LINE, *cells[:, :, column : column + 2].swapaxes(0, 1), DEPTHS[2:-2])
+    found = _probed(view, maps.LINE, cells, column, DEPTHS[2:-2])
     return [round(chance, 3) for chance in found.max((1, 2)).tolist()]
 
 
@@ -44,16 +46,14 @@ def struck_rows(view: View, cells: Floats) -> list[bool]:
     """Whether a stroke runs through the middle of most of each row."""
     widths, depths = np.diff(cells[0, 0, :, 0]), np.linspace(0.3, 0.7, 5)
     crossed = [
-        _probed(view, maps.HORIZONTAL, *cells[:, :, n : n + 2].swapaxes(0, 1), depths)
-        .max(1)
-        .mean(1)
-        for n in range(len(widths))
+        _probed(view, maps.HORIZONTAL, cells, n, depths).max(1).mean(1) for n in range(len(widths))
     ]
     return [bool(share > STRUCK_SHARE) for share in np.average(crossed, 0, widths)]
 
 
-def _probed(view: View, channel: int, upper: Floats, lower: Floats, depths: Floats) -> Floats:
+def _probed(view: View, channel: int, cells: Floats, column: int, depths: Floats) -> Floats:
     """A map inside each cell of a column: rows x depths x places across."""
+    upper, lower = cells[:, :, column : column + 2].swapaxes(0, 1)
     sides = upper[:, None] + (lower - upper)[:, None] * depths[:, None, None]
     probes = np.linspace(sides[:, :, 0], sides[:, :, 1], 14, axis=2)[:, :, 1:-1] / view.step - 0.5
     return sampled(view.chances(channel), probes.reshape(-1, 12, 2)).reshape(probes.shape[:3])

@@ -81,8 +81,8 @@ def _ruled_rows(
     weights = np.interp(columns.middles, at, cv2.blur(ruled, (1, BAND)).ravel()) ** 2 + 1e-6
     widths = np.polyval(np.polyfit(columns.middles, np.ptp(downs, axis=1), 1, w=weights), at)
     flat = np.cumsum(np.clip(widths / widths.mean(), 0.7, 1.4) ** -2) - 1
-    evened = (np.interp(np.arange(flat[-1]), flat, each) for each in (rows.bands[band], ruled))
-    ys = _row_comb(*evened, pitch, lines)
+    across, ruled = (np.interp(np.arange(flat[-1]), flat, way) for way in (rows.bands[band], ruled))
+    ys = _row_comb(across, ruled, pitch, lines)
     if ys is None:
         return None
     ys = np.interp(ys, flat, at)

@@ -66,7 +66,7 @@ def _sections(traces: Sequence[Trace], slope: float, size: float) -> list[list[T
 
 
 def _columns(traces: Sequence[Trace], slope: float, size: float) -> list[list[Trace]]:
-    """Facing pages, or a margin whose notes keep to their own lines. A table's columns stay whole."""
+    """Facing pages, or a margin whose notes keep to their own lines. A table stays whole."""
     shifts = np.array([slope * trace.ys.mean() for trace in traces])
     lefts, rights = shifts + [t.left for t in traces], shifts + [t.right for t in traces]
     levels = np.array([trace.level(slope) for trace in traces])

@@ -31,8 +31,8 @@ def table_rows(table: Table, traces: Sequence[Trace]) -> tuple[list[TableRow], l
     ]
     slope = skew_of([cell for column in cells for cell in column])
     rows: list[TableRow] = []
-    for number, column in enumerate(cells):
-        rows = _add_column(rows, column, number, slope, size)
+    for number, written in enumerate(cells):
+        rows = _add_column(rows, written, number, slope, size)
     kept = [row for row in rows if sum(cell.length for cell in row if cell) > LEAST_ROW * size]
     outside += [cell for row in rows if row not in kept for cell in row if cell]
     return sorted(kept, key=lambda row: np.mean([c.level(slope) for c in row if c])), outside

@@ -107,4 +107,4 @@ def settle(profile: Floats, places: Floats, reach: float, give: Floats) -> Float
 
 
 def sampled(chances: Floats, points: Floats) -> Floats:
-    return cv2.remap(chances, points.astype(np.float32), None, cv2.INTER_LINEAR)  # type: ignore[call-overload,no-any-return]
+    return cv2.remap(chances, points.astype(np.float32), None, cv2.INTER_LINEAR)

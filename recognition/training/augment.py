@@ -27,7 +27,7 @@ class Augmenter:
         self.grain = rng.normal(0, 1, (HEIGHT * 8, 4096)).astype(np.float32)
 
     def __call__(self, stored: Ink, width: int, other: Ink, clean: bool) -> Floats:
-        """HEIGHT x width, from 0 to 1. `other` lends stray strokes; a `clean` line gets more wear."""
+        """HEIGHT x width, from 0 to 1. `other` lends stray strokes. `clean` gets more wear."""
         wear = self.strength * (2 if clean else 1)
         if width > 90 and self._chance(0.07 * wear):
             stored = self._marked(stored)
@@ -110,7 +110,7 @@ class Augmenter:
         rng, width = self.rng, ink.shape[1]
         if self._chance(0.2 * wear):
             ink = cv2.GaussianBlur(ink, (5, 5), rng.uniform(0.5, 1.0))
-            ink /= max(float(ink.max()), 0.4)
+            ink = ink / max(float(ink.max()), 0.4)
         if self._chance(0.3):
             ink = cv2.pow(ink, rng.uniform(0.7, 1.6))
         if self._chance(0.3 * wear):

@@ -82,7 +82,8 @@ def _square(sheet: Sheet, rng: np.random.Generator) -> tuple[Floats, Floats, Flo
         ends = np.column_stack([across, [0, SIDE]])
         sheet.rule(ends if rng.random() < 0.7 else ends[:, ::-1], rng, rng.uniform(0.1, 0.6))
     for _ in range(rng.choice([0, 0, 0, 3])):
-        sheet.stamp(any_mark(rng), *rng.integers(SIDE, size=2), rng.uniform(0.3, 0.9))
+        x, y = rng.integers(SIDE, size=2)
+        sheet.stamp(any_mark(rng), x, y, rng.uniform(0.3, 0.9))
     turns = int(rng.choice(4, p=[0.82, 0.04, 0.1, 0.04]))
     wanted, weights = _targets(sheet, turns, unlisted)
     ink = maps.page_ink(_photographed(sheet.grey, rng))[None]
@@ -106,7 +107,7 @@ def _view(sheet: Sheet, rng: np.random.Generator) -> Floats:
 
 
 def _photographed(grey: Grey, rng: np.random.Generator) -> Grey:
-    image = grey.astype(np.float32)
+    image: Floats = grey.astype(np.float32)
     if rng.random() < 0.4:
         image = 230 + (image - 230) * rng.uniform(0.25, 1.3)
     if rng.random() < 0.4:

@@ -37,7 +37,7 @@ SYNTHETIC_PARTS = 4
 LINES_A_PART = 30_000
 CELLS_A_PART = 12_000
 RESPELT_NAMES = 30_000
-REPLAY_LINES = 3000
+REPLAY_LINES = 2700
 RESUMED_PACE = 0.7  # of the learning rate, for a network that has learnt already
 
 
@@ -86,12 +86,13 @@ def ship(work: Path, folder: Path) -> None:
     """Write the vocabulary, and each network that has a checkpoint, into a model's folder."""
     packed = work / "packed"
     write_vocabulary(Corpus.load(packed / "corpus.json"), Vocabulary(folder))
-    if network := _trained(work, "reader"):
-        samples = random.Random(0).sample(read_shards(packed / "lines" / "train"), 200)
+    if network := trained(work, "reader"):
+        pools = [read_shards(packed / "lines" / kind) for kind in ("train", "census")]
+        samples = [sample for pool in pools for sample in pool[:: len(pool) // 120 + 1]]
         export(
             network, folder, "reader", [plain(s.ink()).astype(np.float32) / 255 for s in samples]
         )
-    if network := _trained(work, "page"):
+    if network := trained(work, "page"):
         batches = islice(page.page_job(network, packed).batches(0), 8)
         export(network, folder, "page", [ink[0].numpy() for batch in batches for ink in batch[0]])
     seal(folder)
@@ -99,7 +100,9 @@ def ship(work: Path, folder: Path) -> None:
 
 def write_replay(work: Path, folder: Path) -> None:
     """Synthetic lines that are mixed into a collection's lessons, so that nothing is forgotten."""
-    samples = read_shards(work / "packed" / "lines" / "synthetic")[:REPLAY_LINES]
+    lines, rng = work / "packed" / "lines", random.Random(0)
+    samples = rng.sample(read_shards(lines / "synthetic"), REPLAY_LINES)
+    samples += rng.sample(read_shards(lines / "cells"), REPLAY_LINES // 6)
     write_shards((Sample.of(s.text, s.ink(), quality=55) for s in samples), folder, "replay")
 
 
@@ -125,7 +128,7 @@ def _respell(work: Path, model: Model) -> None:
     write_shards(names, lines / "respelt", "names")
 
 
-def _trained(work: Path, name: str) -> nn.Module | None:
+def trained(work: Path, name: str) -> nn.Module | None:
     checkpoint = work / name / "checkpoint.pt"
     if not checkpoint.exists():
         return None

@@ -31,7 +31,9 @@ def respelt(
     while count:
         hands, text = rng.sample(cases, len(cases)), name().replace(".", "").replace(",", "")
         words = [_word(word, hands, rng) for word in text.lstrip('-" ').split()]
-        cell = rng.choice(hands[0].places[rng.choice([c for c in "-eaon" if hands[0].places[c]])])[0]
+        cell = rng.choice(hands[0].places[rng.choice([c for c in "-eaon" if hands[0].places[c]])])[
+            0
+        ]
         if all(words):
             yield _in_cell(words, text.lstrip('-" '), cell, rng)
             count -= 1

@@ -28,7 +28,7 @@ class Sheet:
         scale = float(np.sqrt(abs(np.linalg.det(matrix[:2, :2]))))
 
         def move(points: Floats) -> Floats:
-            return cv2.perspectiveTransform(points[None].astype(np.float64), matrix)[0]
+            return np.asarray(cv2.perspectiveTransform(points[None].astype(np.float64), matrix)[0])
 
         zoom = int(np.clip(round(1.3 / scale), 1, 3))  # warping alone would alias thin strokes
         large = cv2.warpPerspective(
@@ -57,5 +57,5 @@ class Sheet:
         cv2.line(ink, start, end, 255, width, cv2.LINE_AA, 4)
         wear = rng.normal(0.9, rng.uniform(0, 0.4), (len(ink) // 20 + 1, ink.shape[1] // 20 + 1))
         worn = ink * np.clip(cv2.resize(wear.astype(np.float32), ink.shape[::-1]), 0, 1)
-        self.stamp(worn, *corner, darkness)
+        self.stamp(worn, corner[0], corner[1], darkness)
         self.rules.append(ends)

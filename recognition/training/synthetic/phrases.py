@@ -12,9 +12,10 @@ from recognition.text import unaccented
 from recognition.training.corpus import Corpus
 
 CENSUS_WORDS = """Head, Wife, Son, Daughter, Mother, Father, Sister, Brother, Boarder, Lodger,
-Servant, Grandson, Granddaughter, Niece, Nephew, Son-in-law, Mother-in-law, Step-son, Roomer, Single,
-Married, Widowed, Divorced, White, Black, Male, Female, Yes, No, None, Farmer, Laborer, Keeping house,
-At home, At school, Teacher, Clerk, Carpenter, Salesman, Merchant, Miner, Blacksmith, Housewife,
+Servant, Grandson, Granddaughter, Niece, Nephew, Son-in-law, Mother-in-law, Step-son, Roomer,
+Single, Married, Widowed, Divorced, White, Black, Male, Female, Yes, No, None, Farmer, Laborer,
+Keeping house, At home, At school, Teacher, Clerk, Carpenter, Salesman, Merchant, Miner,
+Blacksmith, Housewife,
 United States, England, Ireland, Germany, Canada, Sweden, Norway, Scotland, Italy, Russia, Mexico,
 Soltero, Casada, Viudo, Jornalero, Labrador, Quehaceres, Hijo, Hija, Esposa, chef, épouse, fils,
 fille, veuve, cultivateur, journalier, ménagère, baptême, sépulture, parrain, marraine"""

@@ -91,7 +91,7 @@ def _page(
     put(headings[0].upper(), press, 150, 188, 540)
     put(headings[1].upper(), press, 785, 188, 270)
     for row, (surname, given, day) in enumerate(people):
-        y = 300 + row * PITCH + rng.gauss(0, 2)
+        y = round(300 + row * PITCH + rng.gauss(0, 2))
         put(surname, hand, 90 + rng.gauss(0, 4), y, 250)
         put(given, hand, 370 + rng.gauss(0, 6), y, 370)
         put(f"{day.day} {MONTH_NAMES['fr'][day.month - 1]} {day.year}", hand, 772, y, 300)
