@@ -8,7 +8,7 @@ from recognition.arrays import Floats, Grey
 # The maps. All are logits but SIZE, the logarithm of a line's size over WORKING_SIZE.
 # TURNED is text that needs one, two or three quarter turns anticlockwise.
 LINE, SIZE, VERTICAL, HORIZONTAL = range(4)
-TURNED = slice(4, 7)
+TURNED, UPSIDE_DOWN = slice(4, 7), 5
 MAPS = 7
 MAP_STRIDE = 2
 MULTIPLE = 16  # of which the input's sides must be

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from recognition.layout.margins import margin_notes
 from recognition.layout.tracing import Trace, skew_of, usual_size
 from recognition.results import Rule
 
@@ -42,12 +43,16 @@ def reading_order(traces: Sequence[Trace]) -> list[Trace]:
     slope, size = skew_of(traces), usual_size(traces)
     if blocks := _columns(traces, slope, size) or _sections(traces, slope, size):
         return [trace for block in blocks for trace in reading_order(block)]
-    rows = join(traces, widest=np.inf)
+    notes, body = margin_notes(traces, slope, size)
+    rows = join(body, widest=np.inf)
     owners = {
         (x, y): row for row in rows for x, y in zip(row.xs.tolist(), row.ys.tolist(), strict=True)
     }
     levels = {row: row.level(slope) for row in rows}
-    return sorted(traces, key=lambda t: (levels[owners[t.left, float(t.ys[0])]], t.left))
+    places = {t: (levels[owners[t.left, float(t.ys[0])]], t.left) for t in body}
+    for note in notes:  # each comes whole, before the line that it starts beside
+        places |= {line: (note[0].level(slope) - 0.6 * size, n) for n, line in enumerate(note)}
+    return sorted(places, key=places.__getitem__)
 
 
 def _ruled_off(right: float, trace: Trace, rules: Sequence[Rule]) -> bool:

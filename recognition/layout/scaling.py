@@ -26,7 +26,10 @@ class View:
 
     def chances(self, channel: int) -> Floats:
         if channel not in self._chances:
-            self._chances[channel] = 1 / (1 + np.exp(-np.clip(self.found[channel], -12, 12)))
+            chances = 1 / (1 + np.exp(-np.clip(self.found[channel], -12, 12)))
+            if channel == maps.LINE:  # on an upright page, what looks upside down is writing too
+                chances = np.minimum(chances + np.roll(self.chances(maps.UPSIDE_DOWN), 1, 0), 1)
+            self._chances[channel] = chances
         return self._chances[channel]
 
     def to_page(self, places: Floats) -> Floats:
