@@ -34,7 +34,8 @@ def merge_records(page: Page, found: Sequence[results.Record], model_version: st
     old = list(page.records.prefetch_related("changes", "fields__value", "fields__answers"))
     in_columns = {key for column in page.definition.columns for key in column.fields}
     matched = match(old, found, in_columns)
-    records, cells = [], []
+    records: list[Record] = []
+    cells: list[tuple[Field, results.FieldReading]] = []
     for number, read in enumerate(found):
         record = matched.get(number) or Record(page=page)
         cells += _placed_fields(record, read)

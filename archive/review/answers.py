@@ -49,6 +49,13 @@ def not_understood(keyed: Answer | Value) -> bool:
     return keyed.content == Content.TEXT and not keyed.standard
 
 
+def offered(field: Field) -> tuple[str, ...]:
+    """A tick has a value for each column, even where two agree, since volunteers count along."""
+    template = field.record.page.definition
+    ticks = tuple(c.tick for c in template.columns if c.tick and field.key in c.fields)
+    return ticks or allowed_values(field.definition, template)
+
+
 def objection(answer: Answer) -> str:
     """Why the answer should be looked at again before it is kept, if it should."""
     field, template = answer.field.definition, answer.field.record.page.definition

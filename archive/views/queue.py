@@ -12,7 +12,6 @@ from archive.review import answers, queue
 from archive.review.framing import frame
 from archive.views.access import Request, requires
 from archive.views.parsing import cleaned
-from recognition.entities.values import allowed_values
 
 
 @never_cache
@@ -75,9 +74,7 @@ def _show(request: Request, collection: Collection, task: Task | None, **more: A
     }
     if task:
         context["frame"] = frame(task.field)
-        context["choices"] = allowed_values(
-            task.field.definition, task.field.record.page.definition
-        )
+        context["choices"] = answers.offered(task.field)
     else:
         context["skipped"] = queue.skipped(collection, request.user).count()
         context["reading"] = progress.of_batches(collection.batches.all()).busy

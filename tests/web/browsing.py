@@ -7,6 +7,8 @@ from playwright.sync_api import expect
 from .building import parse_csv
 from .running import PASSWORD
 
+READING = 300_000  # milliseconds, for whatever waits on the worker to read pages
+
 
 def create_account(tab, link, name):
     tab.goto(link)
@@ -38,7 +40,7 @@ def download(tab):
 
 
 def wait_for_pages(tab, names):
-    expect(tab.locator(".pages a")).to_have_text(names, timeout=300_000)
+    expect(tab.locator(".pages a")).to_have_text(names, timeout=READING)
 
 
 def cell(tab, label, row):

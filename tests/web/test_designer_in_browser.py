@@ -8,7 +8,16 @@ from playwright.sync_api import expect
 from rapidfuzz import fuzz
 
 from . import burials
-from .browsing import cell, create_account, download, drag_on_scan, drop, expect_checked, on_screen
+from .browsing import (
+    READING,
+    cell,
+    create_account,
+    download,
+    drag_on_scan,
+    drop,
+    expect_checked,
+    on_screen,
+)
 
 pytestmark = pytest.mark.server
 
@@ -94,7 +103,7 @@ def test_a_template_is_designed_on_one_page_and_indexes_the_next(server, new_tab
 
     expect(tab.locator(".misfits")).to_contain_text("were not found")
     tab.get_by_role("button", name="It holds no records").click()
-    expect(tab.locator(".figures")).to_contain_text("4 of 4")
+    expect(tab.locator(".figures")).to_contain_text("4 of 4", timeout=READING)
     second = [row for row in download(tab) if row["page"] == "2"]
     written = zip(*burials.PAGES["Milton"], strict=True)
     for key, texts in zip(["surname", "given_names", "age", "abode_b"], written, strict=True):
@@ -114,7 +123,7 @@ def test_a_template_is_designed_on_one_page_and_indexes_the_next(server, new_tab
         expect(tab.get_by_role("dialog")).to_contain_text(words)
     tab.get_by_role("button", name="Make the change").click()
 
-    expect(tab.locator(".figures")).to_contain_text("4 of 4")
+    expect(tab.locator(".figures")).to_contain_text("4 of 4", timeout=READING)
     again = [row for row in download(tab) if row["page"] == "2"]
     assert [row["record_id"] for row in again] == [row["record_id"] for row in second]
     assert again[2]["surname"] == "Forster" and "age" not in again[2]

@@ -73,11 +73,12 @@ def sheet(archivist):
     return read(page, {"family": '"'}, {"family": "12"})
 
 
-def test_a_tick_is_keyed_by_its_button(visit, archivist):
+def test_a_tick_has_a_button_for_each_column(visit, archivist):
     batch = batch_for("mx-census-1930", archivist)
     read(unread_page(batch, "p1"), {})
     Task.objects.filter(field__key="marital_status").update(priority=-1)
     tab = visit(f"/collections/{batch.collection_id}/queue/")
+    expect(tab.get_by_role("button", name="Casado")).to_have_count(2)
     next_task(tab, tab.get_by_role("button", name="Viudo").click)
     assert exported(batch)[0]["marital_status"] == "Viudo"
 
