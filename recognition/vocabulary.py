@@ -19,10 +19,10 @@ LANGUAGES = ("fr", "en", "es", "la")
 COMMON_WORDS = 200
 TRUST = {
     "words": Trust(weight=0.5, known=0.93, pull=5.0),
-    "given_names": Trust(weight=0.75, known=0.98, pull=7.0, names=True),
+    "given_names": Trust(weight=0.68, known=0.98, pull=9.0, names=True),
     "place": Trust(weight=0.6, known=0.9, pull=4.5),
-    "full_name": Trust(weight=0.68, known=0.93, pull=6.0, names=True),
-    "surname": Trust(weight=0.65, known=0.88, pull=5.0, names=True),
+    "full_name": Trust(weight=0.68, known=0.93, pull=8.0, names=True),
+    "surname": Trust(weight=0.65, known=0.88, pull=8.0, names=True),
 }
 # The share of a lexicon that goes to what a collection has taught, once it has taught much.
 TAUGHT_SHARE = {"words": 0.5, "place": 0.5, "given_names": 0.5, "full_name": 0.3, "surname": 0.1}

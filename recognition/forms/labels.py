@@ -11,6 +11,7 @@ from recognition.record_templates import Anchor, Spot
 
 SPOT_BASELINE = 0.75  # of the way down a spot's box
 SAME_WORDS = 80
+UNMOVED, SAME_PRINTING = 0.2, 0.75  # of a spot's height; of the labels found
 # Likeness that a label needs, and how much more for each height of its spot that it lies away.
 LEAST_LIKENESS, FOR_EACH_DOWN, FOR_EACH_ACROSS = 0.6, 0.09, 0.03
 
@@ -35,10 +36,15 @@ def label_shifts(
                 options.append((seen.likeness - cost, spot, seen, shift, height))
     shifts: dict[Spot, complex] = {}
     taken: list[Sighting] = []
+    unmoved = 0
     for _, spot, seen, shift, height in sorted(options, key=lambda option: -option[0]):
         if spot not in shifts and not any(_overlap(seen, other, height / 3) for other in taken):
             shifts[spot] = shift
             taken.append(seen)
+            unmoved += abs(shift) < UNMOVED * height
+    if unmoved > SAME_PRINTING * len(shifts):
+        # In the sample's own printing, a label that ends early has only had its end misread.
+        return {spot: complex(max(shift.real, 0), shift.imag) for spot, shift in shifts.items()}
     return shifts
 
 

@@ -25,7 +25,7 @@ class Effort:
 QUICK = Effort(beam=12, faintest=2e-3, kept=3)
 ROUGH = Effort(beam=16, faintest=1e-3, kept=2, softness=0.8)
 THOROUGH = Effort(beam=64, faintest=1e-4, kept=10, softness=0.8)
-CLEAR = 0.995  # a frame as sure as this is not softened: what is clearly written stands
+CLEAR, SHARPNESS = 0.99, 1.6  # a frame as sure as this is sharpened: what is clearly written stands
 WRONG_CASE = 0.85  # what a name loses for a small first letter, or a capital further on
 MIXER = 0x5851F42D4C957F2D  # of the hash that tells texts apart
 
@@ -97,7 +97,7 @@ def _frames(
     capitals = np.vstack([part for case in cases for part in (case, closing)])
     frames = np.concatenate([np.arange(len(span.folded) + 1) + span.start for span in spans])
     owners = np.repeat(np.arange(len(spans)), [len(span.folded) + 1 for span in spans])
-    probs **= np.where(probs.max(1, keepdims=True) > CLEAR, 1, effort.softness)
+    probs **= np.where(probs.max(1, keepdims=True) > CLEAR, SHARPNESS, effort.softness)
     probs /= probs.sum(1, keepdims=True)
     written = probs[:, SPACE:].max(1) > effort.faintest
     kept = written | np.roll(written, 1)
