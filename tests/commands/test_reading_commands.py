@@ -6,19 +6,13 @@ import shutil
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
 from lxml import etree
 from PIL import Image
 
 import recognition
-from archive.commands import main
 
 SAMPLE = min(Path(recognition.__file__).with_name("samples").glob("*.jpg"))
 TEMPLATE = ("--template", "fr-tables-decennales")
-
-
-def kinscribe(*arguments):
-    return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
 
 
 def rows_of(path):
@@ -33,7 +27,7 @@ def scans(tmp_path):
     return tmp_path / "scans"
 
 
-def test_index_writes_numbered_rows_that_score_can_read(tmp_path):
+def test_index_writes_numbered_rows_that_score_can_read(kinscribe, tmp_path):
     output = tmp_path / "new/records.csv"
     assert kinscribe("index", SAMPLE, *TEMPLATE, "-o", output).exit_code == 0
     rows = rows_of(output)
@@ -45,7 +39,7 @@ def test_index_writes_numbered_rows_that_score_can_read(tmp_path):
     assert json.loads(result.stdout)["fields"]["date"]["right"]["count"] > 0
 
 
-def test_index_takes_lists_and_names_a_bad_one(tmp_path):
+def test_index_takes_lists_and_names_a_bad_one(kinscribe, tmp_path):
     names, output = tmp_path / "names.csv", tmp_path / "records.csv"
     names.write_text("Nom;Nombre\nROUX;12\nVial;3\n", "utf-8")
     command = ("index", SAMPLE, *TEMPLATE, "-o", output, "--list")
@@ -57,7 +51,7 @@ def test_index_takes_lists_and_names_a_bad_one(tmp_path):
     assert rows_of(output)
 
 
-def test_bad_files_are_named_and_the_rest_is_done(scans, tmp_path):
+def test_bad_files_are_named_and_the_rest_is_done(kinscribe, scans, tmp_path):
     (scans / "0.jpg").write_bytes(SAMPLE.read_bytes()[:5000])
     (scans / "notes.txt").write_text("no image")
     (scans / "Thumbs.db").write_text("litter")
@@ -70,7 +64,7 @@ def test_bad_files_are_named_and_the_rest_is_done(scans, tmp_path):
 
 
 @pytest.mark.parametrize("length", [0, 5000])
-def test_a_run_that_reads_nothing_keeps_the_old_index(tmp_path, length):
+def test_a_run_that_reads_nothing_keeps_the_old_index(kinscribe, tmp_path, length):
     (tmp_path / "1.jpg").write_bytes(SAMPLE.read_bytes()[:length])
     (tmp_path / "records.csv").write_text("old")
     result = kinscribe("index", tmp_path / "1.jpg", *TEMPLATE, "-o", tmp_path / "records.csv")
@@ -79,7 +73,7 @@ def test_a_run_that_reads_nothing_keeps_the_old_index(tmp_path, length):
     assert len(list(tmp_path.iterdir())) == 2
 
 
-def test_a_blank_page_is_named_and_an_old_index_beside_it_is_no_bad_file(tmp_path):
+def test_a_blank_page_is_named_and_an_old_index_beside_it_is_no_bad_file(kinscribe, tmp_path):
     Image.new("L", (600, 800), 235).save(tmp_path / "blank.png")
     (tmp_path / "records.csv").write_text("old")
     result = kinscribe("index", tmp_path, *TEMPLATE, "-o", tmp_path / "records.csv")
@@ -89,19 +83,19 @@ def test_a_blank_page_is_named_and_an_old_index_beside_it_is_no_bad_file(tmp_pat
     assert rows_of(tmp_path / "records.csv") == []
 
 
-def test_the_output_cannot_overwrite_a_scan(scans):
+def test_the_output_cannot_overwrite_a_scan(kinscribe, scans):
     result = kinscribe("index", scans, *TEMPLATE, "-o", scans / "été/1.jpg")
     assert (result.exit_code, "would overwrite" in result.stderr) == (1, True)
     assert (scans / "été/1.jpg").read_bytes() == SAMPLE.read_bytes()
 
 
-def test_a_model_that_is_not_there_is_an_error(scans, tmp_path):
+def test_a_model_that_is_not_there_is_an_error(kinscribe, scans, tmp_path):
     result = kinscribe("transcribe", scans, "--model", tmp_path / "gone", "-o", tmp_path / "out")
     assert (result.exit_code, "no such folder" in result.stderr) == (1, True)
     assert not (tmp_path / "out").exists()
 
 
-def test_every_format_holds_the_same_words(scans, tmp_path):
+def test_every_format_holds_the_same_words(kinscribe, scans, tmp_path):
     for kind in ("txt", "json", "page", "alto"):
         result = kinscribe("transcribe", scans, *TEMPLATE, "--format", kind, "-o", tmp_path / kind)
         assert result.exit_code == 0
