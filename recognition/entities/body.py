@@ -10,7 +10,7 @@ from recognition.text import fold
 
 HEADING_ROWS = 5
 HEADING_LIKENESS = 68
-REMARK_LIKENESS = 62
+REMARK_LIKENESS, LIKENESS_ACROSS = 62, 48  # the second for a row that has no name to lose
 LEAST_WRITING = 3  # characters
 LEAST_INK = 0.25
 
@@ -78,7 +78,7 @@ def _is_heading(cells: list[str], template: RecordTemplate) -> bool:
 def _is_remark(row: Row, cells: list[str], reading: PageReading, template: RecordTemplate) -> bool:
     across = "" if row.across is None else fold(reading.lines[row.across].text)
     return any(
-        fuzz.ratio(text.replace(" ", "")[: len(remark)], remark) > REMARK_LIKENESS
+        fuzz.ratio(text.replace(" ", "")[: len(remark)], remark) > likeness
         for remark in (fold(remark).replace(" ", "") for remark in template.remarks)
-        for text in (across, "".join(cells))
+        for text, likeness in ((across, LIKENESS_ACROSS), ("".join(cells), REMARK_LIKENESS))
     )

@@ -18,6 +18,7 @@ SLACK = 4e-3  # the chance that the reader is wrong where it is sure
 SOFTNESS = 0.8  # and it is surer than it should be everywhere
 STRAY_MARK = 0.02  # the chance that a frame before or after the date shows something else
 ABSENT = 0.004  # the chance that the day or the year is not written
+NEARBY = 0.2  # what a year lends to the next
 DITTO = "id"
 WORST_FIT = -26.0  # nats below the free reading, past which the writing is no date
 
@@ -103,7 +104,9 @@ def share_years(page: Sequence[DateEvidence]) -> list[DateEvidence]:
         others = (years * dated).sum(0) - years * dated
         # A year that only one or two other dates claim may be the same misreading over again.
         others = others**2 / (others + 1.5)
-        nearby = 0.1 * (np.roll(others, 1, 1) + np.roll(others, -1, 1))
+        nearby = sum(
+            NEARBY / abs(step) * np.roll(others, step, 1) for step in (-3, -2, -1, 1, 2, 3)
+        )
         years = own / prior * (others + nearby + 0.5 * prior)
         years /= years.sum(1, keepdims=True)
     return [
