@@ -24,12 +24,13 @@ from recognition.training.corpus import Corpus, gather
 from recognition.training.export import export
 from recognition.training.extract import extract
 from recognition.training.loop import run
-from recognition.training.respelling import respelt, stored_lattice
+from recognition.training.respelling import respelt
 from recognition.training.shards import Sample, read_shards, write_shards
 from recognition.training.sources import sources_in
 from recognition.training.synthetic.cells import CellTexts, synthetic_cells
 from recognition.training.synthetic.lines import load_hands, synthetic_lines
 from recognition.training.synthetic.phrases import Phrases
+from recognition.training.teaching.splicing import stored_lattice
 from recognition.training.word_lists import write_vocabulary
 from recognition.vocabulary import Vocabulary
 

@@ -7,12 +7,6 @@ from os.path import commonprefix
 import numpy as np
 
 from recognition.arrays import Ink
-from recognition.handwriting.alphabet import ALPHABET
-from recognition.handwriting.crops import STRIDE
-from recognition.handwriting.lattice import Lattice
-from recognition.handwriting.reader import reader_input
-from recognition.runtime import Runner
-from recognition.training.augment import NATURAL_STRETCH, plain
 from recognition.training.shards import Sample
 from recognition.training.teaching.splicing import CutLine, Read, TypeCase
 
@@ -37,12 +31,6 @@ def respelt(
         if all(words):
             yield _in_cell(words, text.lstrip('-" '), cell, rng)
             count -= 1
-
-
-def stored_lattice(run: Runner, sample: Sample) -> Lattice:
-    """Its x are the sample's columns."""
-    log_probs = run([reader_input(plain(sample.ink()))])[0]
-    return Lattice(log_probs, ALPHABET, 0, len(log_probs) * STRIDE / NATURAL_STRETCH)
 
 
 def _word(word: str, hands: list[TypeCase], rng: random.Random) -> list[Ink]:

@@ -67,7 +67,7 @@ def test_a_taught_model_reads_surnames_with_another_initial(taught, wwer):
 
 
 def test_teaching_does_not_forget_other_hands_or_capitals_that_it_was_not_shown(taught):
-    lines = [s for s in read_shards(SHIPPED, "replay") if s.text[0] in "KQWXYZ"][:60]
+    lines = [s for s in read_shards(SHIPPED, "replay") if s.text.startswith(tuple("KQWXYZ"))][:60]
     before, after = (error_rate(load_network(f, "reader"), lines) for f in (SHIPPED, taught[0]))
     assert after < before + 2
 

@@ -7,14 +7,13 @@ from pathlib import Path
 
 from recognition.errors import InputError
 from recognition.model import Model, load_model, seal
-from recognition.networks import load_network
 from recognition.pipeline import process_scans
 from recognition.record_templates import RecordTemplate
 from recognition.scans import Scan
 from recognition.training.shards import Sample
 from recognition.training.teaching.examples import Lesson
 from recognition.training.teaching.from_readings import Judge
-from recognition.training.teaching.tuning import Course, Progress, tune, write_reader
+from recognition.training.teaching.tuning import Course, Progress, pupil, tune, write_reader
 
 MOST_PAGES = 8
 FEWEST_LABELS = 30
@@ -38,7 +37,7 @@ def adapt(
     """
     count = min(len(scans), MOST_PAGES)
     spread = [scans[(2 * n + 1) * len(scans) // (2 * count)] for n in range(count)]
-    network, model, learnt = load_network(base.folder, "reader"), base, 0
+    network, model, learnt = pupil(base), base, 0
     for number, course in enumerate(ROUNDS, 1):
         part = f"Adapting, round {number} of {len(ROUNDS)}"
         samples = _sure_samples(spread, model, template, partial(progress, f"{part}: reading"))

@@ -8,12 +8,10 @@ from pathlib import Path
 
 from recognition.errors import InputError
 from recognition.model import Model, seal
-from recognition.networks import load_network
-from recognition.training.loop import on_device
 from recognition.training.reader import error_rate
 from recognition.training.shards import Sample
 from recognition.training.teaching.examples import Lesson
-from recognition.training.teaching.tuning import Course, Progress, tune, write_reader
+from recognition.training.teaching.tuning import Course, Progress, pupil, tune, write_reader
 from recognition.vocabulary import Vocabulary
 
 FEWEST_LINES = 12
@@ -47,7 +45,7 @@ def teach(
             " check that the truth is for these scans"
         )
     held, rest = _held_back(lesson)
-    network = on_device(load_network(base.folder, "reader"))
+    network = pupil(base)
     before = error_rate(network, held)
     pages = min(len(lesson.pages), MOST_PAGES_COUNTED)
     steps = effort * pages * STEPS_PER_PAGE
@@ -63,7 +61,7 @@ def teach(
     if outcome.improved:
         tune(network, samples, course(0.6), partial(progress, "Learning from every line"))
     else:
-        network = load_network(base.folder, "reader")
+        network = pupil(base)
     write_reader(network, base, samples, folder)
     for kind, counts in lesson.words.items():
         Vocabulary(folder).save(

@@ -15,7 +15,12 @@ import numpy as np
 
 from recognition.arrays import Ink
 from recognition.handwriting.alignment import align
+from recognition.handwriting.alphabet import ALPHABET
+from recognition.handwriting.crops import STRIDE
 from recognition.handwriting.lattice import SPACE, Lattice, symbol_of, to_symbols
+from recognition.handwriting.reader import reader_input
+from recognition.runtime import Runner
+from recognition.training.augment import NATURAL_STRETCH, plain
 from recognition.training.shards import STORED_HEIGHT, STORED_MARGIN, Sample
 from recognition.training.teaching.examples import QUALITY
 
@@ -91,6 +96,12 @@ def spliced(
         if text:
             lines.append(Sample.of(text, np.hstack([ink for _, ink in pieces]), QUALITY))
     return lines
+
+
+def stored_lattice(run: Runner, sample: Sample) -> Lattice:
+    """Its x are the sample's columns."""
+    log_probs = run([reader_input(plain(sample.ink()))])[0]
+    return Lattice(log_probs, ALPHABET, 0, len(log_probs) * STRIDE / NATURAL_STRETCH)
 
 
 def _gap(width: int) -> Piece:

@@ -7,23 +7,23 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+import loky
 import torch
 from torch import nn
 
 from recognition.device import choose_device
-from recognition.handwriting.alphabet import ALPHABET
-from recognition.handwriting.crops import STRIDE
-from recognition.handwriting.lattice import Lattice
 from recognition.handwriting.reader import reader_input
 from recognition.model import SHIPPED, Model
-from recognition.training.augment import NATURAL_STRETCH, plain
+from recognition.networks import load_network
+from recognition.torch_runner import TorchRunner
+from recognition.training.augment import plain
 from recognition.training.batches import LineBatches, Pool
 from recognition.training.export import export
 from recognition.training.loop import hold_statistics, learn, on_device
 from recognition.training.optimiser import Optimiser
 from recognition.training.reader import ctc_loss
 from recognition.training.shards import Sample, read_shards
-from recognition.training.teaching.splicing import spliced
+from recognition.training.teaching.splicing import spliced, stored_lattice
 
 Progress = Callable[[str, float], None]  # what is being done, and the share of it that is done
 COLUMNS = 4800
@@ -39,6 +39,12 @@ class Course:
     spliced: float = 0.4  # shares of the lines drawn
     replayed: float = 0.2
     strength: float = 0.8
+
+
+def pupil(base: Model) -> nn.Module:
+    """It learns on half the cores: threads in step crawl as soon as one shares its core."""
+    torch.set_num_threads(max(1, loky.cpu_count() // 2))
+    return on_device(load_network(base.folder, "reader"))
 
 
 def tune(
@@ -68,16 +74,10 @@ def _pools(network: nn.Module, samples: Sequence[Sample], course: Course) -> lis
     ]
     if course.spliced:
         count = min(8 * course.steps, MOST_SPLICED)
-        lines = spliced(samples, replay, partial(_lattice, network.eval()), count)
+        run = TorchRunner(network, choose_device())
+        lines = spliced(samples, replay, partial(stored_lattice, run), count)
         pools.append(Pool(lines, course.spliced))
     return pools
-
-
-@torch.no_grad()
-def _lattice(network: nn.Module, sample: Sample) -> Lattice:
-    ink = torch.from_numpy(reader_input(plain(sample.ink())))[None, None]
-    log_probs = network(ink.to(choose_device()))[0].cpu().numpy()
-    return Lattice(log_probs, ALPHABET, 0, len(log_probs) * STRIDE / NATURAL_STRETCH)
 
 
 def write_reader(network: nn.Module, base: Model, samples: Sequence[Sample], folder: Path) -> None:
