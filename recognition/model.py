@@ -40,10 +40,6 @@ class Model:
     def with_lists(self, lists: Lists) -> "Model":
         return replace(self, vocabulary=self.vocabulary.with_lists(lists))
 
-    def __reduce__(self) -> tuple[object, ...]:
-        """Another process opens the same folder."""
-        return _reopened, (self.folder, self.vocabulary.lists)
-
 
 def load_model(name: Path | str | None = None) -> Model:
     """The shipped model, one made by training, or the shipped one with another engine's reader."""
@@ -51,10 +47,6 @@ def load_model(name: Path | str | None = None) -> Model:
     if (folder / MANIFEST).is_file():
         return _own_model(folder.resolve(), (folder / MANIFEST).read_bytes())
     return _with_engine(name)
-
-
-def _reopened(folder: Path, lists: Lists) -> Model:
-    return load_model(folder).with_lists(lists)
 
 
 def teachable_model(folder: Path | None) -> Model:

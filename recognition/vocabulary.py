@@ -58,6 +58,10 @@ class Vocabulary:
         self._lexicons: dict[tuple[str, str], Lexicon] = {}
         self._building = threading.Lock()
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """Another process builds its own lexicons, once."""
+        return _reopened, (self.folder.parent, self.lists)
+
     def with_lists(self, lists: Lists) -> "Vocabulary":
         """With an archivist's names and places. The last is kept, since lexicons take a while."""
         if not lists:
@@ -120,6 +124,13 @@ class Vocabulary:
         for word, weight in _scaled(own, share, sum(counts.values())).items():
             counts[word] = counts.get(word, 0) + weight
         return counts
+
+
+def _reopened(folder: Path, lists: Lists) -> Vocabulary:
+    return _opened(folder).with_lists(lists)
+
+
+_opened = functools.cache(Vocabulary)
 
 
 def _words(lists: list[Mapping[str, float]]) -> Counts:

@@ -1,4 +1,5 @@
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -6,12 +7,15 @@ import torch
 from rapidfuzz import fuzz
 
 from recognition import pipeline
+from recognition.handwriting.network import ReaderNetwork, ReaderShape
 from recognition.handwriting.reader import Reader
 from recognition.images import open_grey
 from recognition.model import SHIPPED, Model, load_model
 from recognition.networks import load_network
 from recognition.runtime import OnnxRunner
+from recognition.scans import Scan
 from recognition.torch_runner import TorchRunner
+from recognition.training.export import export
 
 SAMPLE = SHIPPED.with_name("samples") / "synthetic-1.jpg"
 needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")
@@ -42,6 +46,18 @@ def test_the_weights_in_torch_read_as_their_int8_export_does(device):
     in_torch = text_by(lambda name: TorchRunner(load_network(SHIPPED, name), device))
     assert len(in_torch) > 300
     assert fuzz.ratio(in_torch, text_by(lambda name: OnnxRunner(SHIPPED / f"{name}.onnx"))) > 97
+
+
+def test_pages_read_side_by_side_use_the_reader_that_they_were_given(tmp_path):
+    silent = ReaderNetwork(ReaderShape())
+    silent.letters.bias.data[0] = 1000
+    export(silent, tmp_path, "reader", [np.ones((40, 64), np.float32)])
+    model = replace(load_model(), engine=Reader(OnnxRunner(tmp_path / "reader.onnx"), "silent"))
+    (tmp_path / "reader.onnx").unlink()
+    pages = [page for _, page in pipeline.process_scans([Scan("a", SAMPLE)] * 2, model)]
+    assert [page.reading.model_version for page in pages] == ["silent"] * 2
+    assert all(page.layout.lines for page in pages)
+    assert not any(line.words for page in pages for line in page.reading.lines)
 
 
 def test_a_batch_that_does_not_fit_is_halved_and_each_page_gets_its_own_lines():
