@@ -18,7 +18,7 @@ from recognition.handwriting.lexicon import Lexicon, Trust
 LANGUAGES = ("fr", "en", "es", "la")
 COMMON_WORDS = 200
 TRUST = {
-    "words": Trust(weight=0.5, known=0.93, pull=5.0),
+    "words": Trust(weight=0.5, known=0.93, pull=7.0),
     "given_names": Trust(weight=0.68, known=0.98, pull=9.0, names=True),
     "place": Trust(weight=0.6, known=0.9, pull=4.5),
     "full_name": Trust(weight=0.68, known=0.93, pull=8.0, names=True),

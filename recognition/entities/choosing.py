@@ -20,7 +20,7 @@ from recognition.entities.spans import read_phrases
 from recognition.handwriting.alignment import log_fits, unspaced
 from recognition.handwriting.lattice import BLANK, Span, to_symbols
 from recognition.handwriting.lexicon import Lexicon
-from recognition.handwriting.search import ROUGH, spelt_out
+from recognition.handwriting.search import QUICK, spelt_out
 from recognition.record_templates import Field
 
 SLACK = 1e-2  # the chance that the reader is wrong where it is sure
@@ -110,7 +110,7 @@ class MenuDecoder:
         if self.field.type in ("age", "number"):
             texts = [" ".join(re.findall(r"\d[\d/-]*\d|\d", span.text)) for span in spans]
             return [(text, -math.log(10) * len(text)) for text in texts]
-        bests = [found[0] for found in read_phrases(spans, self.lexicon, ROUGH)]
+        bests = [found[0] for found in read_phrases(spans, self.lexicon, QUICK)]
         chances = self.lexicon.log_chances([best.symbols for best in bests])
         return [
             (" ".join(spelt_out(span.lattice, best).split()), chance)

@@ -24,7 +24,7 @@ from recognition.entities.values import standardise
 from recognition.handwriting.alignment import align
 from recognition.handwriting.lattice import Span
 from recognition.handwriting.lexicon import Lexicon
-from recognition.handwriting.search import ROUGH, THOROUGH, Candidate, Effort, shares, spelt_out
+from recognition.handwriting.search import QUICK, THOROUGH, Candidate, Effort, shares, spelt_out
 from recognition.record_templates import NAME_TYPES, Field, RecordTemplate
 from recognition.vocabulary import Vocabulary
 
@@ -55,7 +55,7 @@ class WordDecoder:
     standardise: Callable[[str], str]
 
     def score(self, spans: Sequence[Span]) -> list[float]:
-        return [row[0].score for row in self._candidates(spans, ROUGH)]
+        return [row[0].score for row in self._candidates(spans, QUICK)]
 
     def read(self, column: Sequence[Span]) -> list[Guess]:
         found = self._candidates(column, THOROUGH)

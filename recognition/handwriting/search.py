@@ -19,11 +19,10 @@ class Effort:
     beam: int
     faintest: float  # a reading this much less likely than the best is dropped
     kept: int
-    softness: float = 1  # an exponent, since the reader is surer of a name than it should be
+    softness: float = 1  # an exponent, since the reader is surer than it should be
 
 
-QUICK = Effort(beam=12, faintest=2e-3, kept=3)
-ROUGH = Effort(beam=16, faintest=1e-3, kept=2, softness=0.8)
+QUICK = Effort(beam=16, faintest=1e-3, kept=3, softness=0.85)
 THOROUGH = Effort(beam=64, faintest=1e-4, kept=10, softness=0.8)
 CLEAR, SHARPNESS = 0.99, 1.6  # a frame as sure as this is sharpened: what is clearly written stands
 WRONG_CASE = 0.85  # what a name loses for a small first letter, or a capital further on

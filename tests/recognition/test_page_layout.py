@@ -63,8 +63,10 @@ def test_faded_ink_inside_a_black_border_is_read():
 
 def test_a_words_box_lies_on_its_ink():
     (line,) = read(typed((70, 100, ["river"]), (170, 100, ["mill"]), size=(500, 200)))
-    assert [word.box.x for word in line.words] == pytest.approx([70, 170], abs=15)
-    assert all(word.box.y < 90 < word.box.bottom for word in line.words)
+    for box, left in zip((word.box for word in line.words), [70, 170], strict=True):
+        assert left - box.h / 2 < box.x <= left + 2
+        assert left + 40 < box.right < left + 95
+        assert box.y < 90 < box.bottom
 
 
 @pytest.mark.parametrize("turns", [1, 2, 3])
