@@ -30,7 +30,8 @@ def run(listener: socket.socket, say: Callable[[str], None]) -> None:
         ident="Kinscribe",
         max_request_body_size=settings.MAX_UPLOAD_BYTES + FORM_OVERHEAD_BYTES,
     )
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for stopping in (signal.SIGINT, signal.SIGTERM):  # a script's background job ignores SIGINT
+        signal.signal(stopping, signal.default_int_handler)
     stop = threading.Event()
     supervisor = threading.Thread(target=supervise, args=[stop])
     supervisor.start()
