@@ -3,6 +3,7 @@
 from dataclasses import asdict
 
 from django.db.models import F, Max
+from django.db import transaction
 from django.utils import timezone
 
 from archive.models import Line, Page, Stage, TemplateVersion
@@ -25,8 +26,9 @@ def load_result(page: Page, kind: type[Stored]) -> Stored:
     return results.unpack(kind, bytes(page.results.filter(stage=_STAGES[kind]).latest("pk").data))
 
 
+@transaction.atomic
 def store_records(page: Page, version: TemplateVersion, result: PageResult) -> None:
-    """Call this in a transaction. The page may have been read before."""
+    """The page may have been read before."""
     Page.objects.filter(pk=page.pk).update(version=version, read_at=timezone.now(), misfit="")
     page.lock()
     _merge_lines(page, result.layout, result.reading)
