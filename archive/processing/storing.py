@@ -2,8 +2,8 @@
 
 from dataclasses import asdict
 
-from django.db.models import F, Max
 from django.db import transaction
+from django.db.models import F, Max
 from django.utils import timezone
 
 from archive.models import Line, Page, Stage, TemplateVersion
