@@ -150,10 +150,10 @@ def spellings_of(standard: str, language: str, years: tuple[int, int]) -> dict[s
 def _could_mean(part: str, year: str, month: str, day: str, language: str) -> bool:
     """A quick sieve before parsing. A republican date's day is not its Gregorian one."""
     republican = "1792" <= year <= "1806"
-    if part and not part.isdigit():
-        return republican or (_month_of(part, language) in ("", month) and part[:3] != "an ")
     if not part:
         return True
+    if not part.isdigit():
+        return republican or (_month_of(part, language) in ("", month) and part[:3] != "an ")
     return (
         part in (year, year[2:]) or part.zfill(2) in (month, day) or (republican and int(part) < 31)
     )

@@ -47,12 +47,10 @@ class Menu:
         """The entries worth trying, and the chance of `probs` under each."""
         if self._whole:
             tried, spellings = np.arange(len(self.symbols)), self._whole
-        elif self.symbols:
+        else:
             alike = process.cdist([reading.replace(" ", "")], self.symbols, scorer=fuzz.ratio)[0]
             tried = np.argsort(-alike - 3 * np.log(self.priors))[:SHORTLIST]
             spellings = Spellings([self.symbols[entry] for entry in tried])
-        else:
-            return np.zeros(0, int), np.zeros(0)
         return tried, spellings.forward(probs, blank_start(probs))[-1]
 
 

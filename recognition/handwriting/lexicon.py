@@ -18,7 +18,7 @@ _KINDS = np.clip(np.arange(len(SYMBOLS)) - SPACE, 0, DIGIT)  # of each symbol
 FIGURE, FIGURE_IN_A_NAME = -2.5, -14.0  # log probabilities
 USUAL_COST = 2.0  # nats for each character, given back so that short readings are not favoured
 LONGEST_WORD = 24
-ROOT, UNLISTED = 0, -1  # nodes of the trie
+UNLISTED = -1  # as a node of the trie
 
 
 @dataclass(frozen=True)

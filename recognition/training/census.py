@@ -6,9 +6,8 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
-from recognition.arrays import Grey, Ink
+from recognition.arrays import Grey
 from recognition.handwriting.alphabet import can_write, spell
-from recognition.handwriting.crops import cut_line
 from recognition.images import open_grey
 from recognition.layout.scaling import put_right
 from recognition.model import Model
@@ -17,7 +16,7 @@ from recognition.record_templates import Column, Field, RecordTemplate
 from recognition.results import Layout, Line
 from recognition.template_files import load_template, preset_names
 from recognition.text import fold
-from recognition.training.shards import STORED_HEIGHT, STORED_MARGIN, Sample
+from recognition.training.shards import Sample, cut_stored
 from recognition.training.teaching.examples import samples_of
 from recognition.training.teaching.from_readings import Judge
 
@@ -95,7 +94,11 @@ def cut_cells(sheet: LabelledSheet, image: Path, model: Model) -> list[Sample]:
     kept += [cell for cell in cells if not cell[1]][::BLANKS_KEPT]
     if not sheet.held_out:
         kept += _seconded(page, [cell for cell in cells if "?" in cell[1]], model)
-    return [Sample.of(text, _stored(page, line)) for line, text in kept if can_write(text)]
+    return [
+        Sample.of(text, cut_stored(page, np.array(line.baseline), line.size))
+        for line, text in kept
+        if can_write(text)
+    ]
 
 
 def self_labelled(image: Path, model: Model) -> list[Sample]:
@@ -116,7 +119,3 @@ def _seconded(page: Grey, unsure: list[tuple[Line, str]], model: Model) -> list[
         for (line, text), lattice in zip(unsure, lattices, strict=True)
         if fold(text) and fold(text) == fold(lattice.best_path())
     ]
-
-
-def _stored(page: Grey, line: Line) -> Ink:
-    return cut_line(page, np.array(line.baseline), line.size, STORED_HEIGHT, STORED_MARGIN, 1)

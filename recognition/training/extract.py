@@ -11,8 +11,11 @@ from recognition.arrays import Floats, Grey
 from recognition.errors import InputError
 from recognition.formats.xml_lines import TruthLine, read_xml_lines
 from recognition.handwriting.alphabet import can_write, spell
-from recognition.handwriting.crops import cut_line
-from recognition.training.shards import STORED_HEIGHT, STORED_MARGIN, Sample, write_shards
+from recognition.training.shards import (
+    Sample,
+    cut_stored,
+    write_shards,
+)
 from recognition.training.sources import Source
 
 CHARACTERS_PER_SIZE = 3.9
@@ -68,7 +71,7 @@ def cut_samples(page: Grey, lines: list[TruthLine], sizes: list[float]) -> list[
     for line, size in zip(lines, sizes, strict=True):
         text = spell(line.text)
         if text and can_write(text) and not EDITORS_MARK.search(text):
-            ink = cut_line(page, line.baseline, size, STORED_HEIGHT, STORED_MARGIN, squeeze=1)
+            ink = cut_stored(page, line.baseline, size)
             if 6 * len(text) < ink.shape[1] < 40 * len(text) + 60:
                 samples.append(Sample.of(text, ink))
     return samples

@@ -7,7 +7,8 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from recognition.arrays import Ink
+from recognition.arrays import Floats, Grey, Ink
+from recognition.handwriting.crops import cut_line
 
 # Lines are kept a little larger than the reader takes them, with room above and below.
 STORED_HEIGHT = 48
@@ -28,6 +29,10 @@ class Sample:
 
     def ink(self) -> Ink:
         return np.asarray(cv2.imdecode(np.frombuffer(self.jpeg, np.uint8), cv2.IMREAD_GRAYSCALE))
+
+
+def cut_stored(page: Grey, baseline: Floats, size: float) -> Ink:
+    return cut_line(page, baseline, size, STORED_HEIGHT, STORED_MARGIN, squeeze=1)
 
 
 def write_shards(samples: Iterable[Sample], folder: Path, name: str) -> None:

@@ -9,11 +9,10 @@ import numpy as np
 from recognition.arrays import Grey, Ink
 from recognition.entities.listed import listed
 from recognition.handwriting.alphabet import can_write, spell
-from recognition.handwriting.crops import cut_line
 from recognition.layout.cells import LARGEST_WRITING
 from recognition.training.augment import STORED_BASELINE
 from recognition.training.marks import any_mark
-from recognition.training.shards import STORED_HEIGHT, STORED_MARGIN, Sample
+from recognition.training.shards import STORED_HEIGHT, Sample, cut_stored
 from recognition.training.sheets import Sheet
 from recognition.training.synthetic.lines import Hand, write
 from recognition.training.synthetic.phrases import Phrases
@@ -81,7 +80,7 @@ def synthetic_cells(hands: list[Hand], phrases: Phrases, count: int) -> Iterator
         page, cells = _strip(hands, texts)
         size = STORED_HEIGHT * phrases.rng.uniform(0.92, 1.05)
         for text, baseline in cells:
-            yield Sample.of(text, cut_line(page, baseline, size, STORED_HEIGHT, STORED_MARGIN, 1))
+            yield Sample.of(text, cut_stored(page, baseline, size))
         count -= len(cells)
 
 

@@ -9,13 +9,13 @@ from rapidfuzz.distance import Levenshtein
 
 from recognition.arrays import Grey
 from recognition.handwriting.alphabet import can_write, spell
-from recognition.handwriting.crops import cut_line, line_ends
+from recognition.handwriting.crops import line_ends
 from recognition.handwriting.lattice import SYMBOLS, symbol_of, to_symbols
 from recognition.images import open_grey
 from recognition.layout.scaling import put_right
 from recognition.results import Layout, Line
 from recognition.scans import Scan
-from recognition.training.shards import STORED_HEIGHT, STORED_MARGIN, Sample
+from recognition.training.shards import Sample, cut_stored
 
 MOST_WRONG = 0.5  # of a text's characters, for it still to be what is written
 MOST_UNMATCHED = 3  # characters in a row, or one in eight, that only one side has
@@ -67,7 +67,7 @@ def samples_of(page: Grey, labels: Iterable[Label]) -> Iterator[Sample]:
     for label in labels:
         text = spell("".join(map(_writable, spell(label.text))))
         line, baseline = label.line, np.array(label.line.baseline)
-        ink = cut_line(page, baseline, line.size, STORED_HEIGHT, STORED_MARGIN, squeeze=1)
+        ink = cut_stored(page, baseline, line.size)
         if label.between:
             start, stop = np.interp(label.between, line_ends(baseline, line.size), [0, len(ink.T)])
             ink = ink[:, round(start) : round(stop)]

@@ -50,9 +50,8 @@ def _paired(
     """The most alike first, whatever their order: an index may be sorted otherwise, or partial."""
     if not (records and index):
         return []
-    heading = {spot.field for spot in template.spots} if template.columns else set()
     likeness, weights = np.zeros((len(records), len(index))), np.zeros(len(index))
-    for field in (field for field in template.enabled_fields if field.id not in heading):
+    for field in (f for f in template.enabled_fields if f.id not in template.heading_ids):
         read = [fold(record.fields[field.id].standard) for record in records]
         keyed = [fold(row.values[field.id]) for row in index]
         weight = np.array(list(map(bool, keyed))) * (NAME_WEIGHT if field.type in NAME_TYPES else 1)
