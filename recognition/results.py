@@ -140,6 +140,7 @@ class FieldReading:
     alternatives: tuple[str, ...] = ()
     ditto: bool = False  # `standard` was carried down from the record above
     accepted: bool = False  # the model has the evidence to let it pass unseen
+    signals: tuple[float, ...] = ()  # what a calibration judges it by; with none, a person must
 
 
 @dataclass(frozen=True)
