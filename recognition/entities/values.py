@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from recognition.entities.dates import parse_date
 from recognition.entities.numerals import number_in_words
 from recognition.entities.places import standard_place
-from recognition.record_templates import Field, RecordTemplate
-from recognition.text import fold
+from recognition.record_templates import NAME_TYPES, Field, RecordTemplate
+from recognition.text import fold, unaccented
 
 DITTO_WORDS = {"id", "idem", "d°", "dº", "dito", "ditto", "-do-"}
 DITTO_MARKS = set("\"'“”„«»〃,-–— ")
@@ -33,6 +33,14 @@ def standardise(written: str, field: Field, template: RecordTemplate) -> str:
             return _number(text)
         case "choice" | "ticks":
             return _chosen(text, allowed_values(field, template))
+    return text
+
+
+def comparable(standard: str, type: str) -> str:
+    """The key on which two standard values agree. Marks for unreadable letters count."""
+    text = " ".join(unaccented(standard).split())
+    if type in (*NAME_TYPES, "place", "text"):
+        return "".join(re.findall(r"[\w?]|(?<=\d)[/⁄](?=\d)", text))
     return text
 
 
