@@ -10,6 +10,7 @@ from pathlib import Path
 
 import msgspec
 
+from recognition.confidence.calibration import Calibration
 from recognition.errors import InputError
 from recognition.handwriting.engine import Engine
 from recognition.handwriting.reader import Reader
@@ -18,6 +19,7 @@ from recognition.vocabulary import Lists, Vocabulary
 
 SHIPPED = Path(__file__).with_name("weights")
 MANIFEST = "model.json"
+CALIBRATION = "calibration.json"  # not in the manifest, whose hash it carries
 FORMAT = 1
 
 
@@ -36,6 +38,14 @@ class Model:
     @property
     def version(self) -> str:
         return self.engine.version
+
+    @property
+    def calibration(self) -> Calibration:
+        """The prior, which accepts nothing, unless the folder has one for these very weights."""
+        stored = _stored_calibration(self.folder / CALIBRATION)
+        return (
+            stored if stored and stored.model == self.version else Calibration.prior(self.version)
+        )
 
     def with_lists(self, lists: Lists) -> "Model":
         return replace(self, vocabulary=self.vocabulary.with_lists(lists))
@@ -61,9 +71,10 @@ def new_model_folder(folder: Path) -> Iterator[Path]:
     folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".unfinished-", dir=folder) as scratch:
         yield Path(scratch)
-        for stale in folder.glob("vocabulary/taught.*"):
+        for stale in [*folder.glob("vocabulary/taught.*"), *folder.glob(CALIBRATION)]:
             stale.unlink()
-        for part in [*_parts(Path(scratch)), Path(scratch, MANIFEST)]:
+        built = Path(scratch)
+        for part in [*_parts(built), *built.glob(CALIBRATION), built / MANIFEST]:
             place = folder / part.relative_to(scratch)
             place.parent.mkdir(exist_ok=True)
             part.replace(place)
@@ -83,6 +94,19 @@ def seal(folder: Path) -> None:
     (folder / MANIFEST).write_bytes(
         msgspec.json.format(msgspec.json.encode(Manifest(FORMAT, files)))
     )
+
+
+def save_calibration(calibration: Calibration, folder: Path) -> None:
+    (folder / CALIBRATION).write_bytes(msgspec.json.encode(calibration))
+
+
+def _stored_calibration(path: Path) -> Calibration | None:
+    try:
+        return msgspec.json.decode(path.read_bytes(), type=Calibration) if path.exists() else None
+    except (msgspec.DecodeError, OSError) as error:
+        raise InputError(
+            f"{path} is damaged ({error}): train again, or delete it to accept nothing unseen"
+        ) from error
 
 
 @functools.lru_cache(maxsize=4)

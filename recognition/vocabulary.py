@@ -34,6 +34,8 @@ LISTS_TAKEN = {
     "full_name": (("given_names", "surname"), 0.5),
     "surname": (("surname",), 0.5),
 }
+TAUGHT_INITIALS = "taught.initials"  # the capitals that the reader has seen in this hand
+TAUGHT_SCANS = "taught.scans"  # the pages that it has learnt from, which can no longer judge it
 PLACES_SHARE = 0.5
 SHORT_LIST = 50  # names; a list of this length gets half its share
 Counts = dict[str, float]
@@ -98,6 +100,13 @@ class Vocabulary:
     @functools.cached_property
     def given_names_by_sex(self) -> dict[str, Counts]:
         return {sex: self.counts(f"sex.{sex}") for sex in "FM"}
+
+    @functools.cached_property
+    def initials(self) -> Counts:
+        return self.counts(TAUGHT_INITIALS)
+
+    def taught_words(self) -> dict[str, Counter[str]]:
+        return {kind: Counter(self.counts(f"taught.{kind}")) for kind in TRUST}
 
     def save_words(self, language: str, counts: Counts) -> None:
         self.save(f"{language}.words", counts)

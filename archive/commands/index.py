@@ -15,6 +15,11 @@ from recognition.results import PageResult
 if TYPE_CHECKING:
     from recognition.scans import Scan
 
+NO_EVIDENCE = (
+    "This model has no evidence of how often it is right, so every field is in `needs_review`."
+    " `kinscribe train --index` on two pages or more gives it some, which adapting loses."
+)
+
 
 @click.command()
 @options.scans_argument
@@ -27,6 +32,14 @@ if TYPE_CHECKING:
     help="First learn the hand from what is read surely, which takes a minute or two."
     f"  [default: for a table of {FEWEST_PAGES} pages or more, read with the shipped model]",
 )
+@click.option(
+    "--target-error",
+    type=click.FloatRange(0, 50),
+    default=2.0,
+    show_default=True,
+    metavar="PERCENT",
+    help="The share of wrong values allowed among each field's that are not in `needs_review`.",
+)
 @options.output_option("The CSV file to write.", folder=False)
 def index(
     scans: tuple[Path, ...],
@@ -34,10 +47,12 @@ def index(
     model: str | None,
     lists: list[tuple[str, dict[str, float]]],
     adapt: bool | None,
+    target_error: float,
     output: Path,
 ) -> None:
     """Read SCANS, which are files or folders, into a CSV index with one row for each record."""
     from archive.commands.scan_run import ScanRun
+    from recognition.confidence.acceptance import judged_pages
     from recognition.entities.carrying import across_pages
     from recognition.formats.index_csv import index_columns
     from recognition.formats.spreadsheets import csv_lines
@@ -48,7 +63,11 @@ def index(
     empty: list[str] = []
     with replacing(output) as file:
         reader = model_for_batch(model, joined(lists), run.scans, template, adapt)
+        calibration = reader.calibration
+        if not any(calibration.knows(field.id, field.type) for field in template.enabled_fields):
+            click.echo(NO_EVIDENCE, err=True)
         results = process_scans(run.scans, reader, template)
+        results = judged_pages(results, template, calibration, target_error / 100)
         pages = run.good(across_pages(results, run.bad, template))
         file.writelines(csv_lines(index_columns(template), _rows(pages, empty)))
     if empty:

@@ -1,11 +1,17 @@
 """`kinscribe train`"""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from archive.commands import options
 from recognition.record_templates import RecordTemplate
+
+if TYPE_CHECKING:
+    from recognition.confidence.calibration import Calibration
+    from recognition.model import Model
+    from recognition.training.teaching.sources import IndexSource, TranscriptSource
 
 
 @click.command()
@@ -29,7 +35,7 @@ from recognition.record_templates import RecordTemplate
     type=click.FloatRange(0.01, 100),
     default=1.0,
     show_default=True,
-    help="How long to train, against the usual 35 seconds a page at most.",
+    help="How long to train, against the usual half a minute or so a page.",
 )
 @options.output_option("The folder to write the model into.", folder=True)
 def train(
@@ -46,21 +52,22 @@ def train(
         raise click.UsageError("give either --index with --template, or --truth")
     if index and not template:
         raise click.UsageError("--index needs --template")
-    from archive.commands.progress import progress_bars
     from archive.commands.scan_run import ScanRun
     from recognition.model import new_model_folder, teachable_model
-    from recognition.training.teaching.examples import Lesson
     from recognition.training.teaching.sources import IndexSource, TranscriptSource, gather
 
     run = ScanRun(scans)
     base = teachable_model(model)
     source = (
-        IndexSource(index, template) if index and template else TranscriptSource(truth or Path())
+        IndexSource(index, template, base)
+        if index and template
+        else TranscriptSource(truth or Path())
     )
     if isinstance(source, IndexSource) and source.unchecked:
         click.echo(
             f"{source.unchecked} cell(s) of {index} are in `needs_review`, and will be learnt as"
-            " they stand: correct them first, or name them in `unsure`.",
+            " they stand, but are no evidence for accepting fields: correct them and clear that"
+            " column, or name them in `unsure`.",
             err=True,
         )
     if unknown := [scan for scan in run.scans if not source.knows(scan)]:
@@ -73,20 +80,63 @@ def train(
             f"Left out, having no truth: {', '.join(scan.name for scan in unknown)}", err=True
         )
     with new_model_folder(output) as folder:
-        from recognition.training.teaching.lessons import teach
-
-        lesson = Lesson()
-        matched = list(run.good(gather(run.scans, base, template, source, lesson)))
-        for scan, (used, written) in matched:
+        for scan, (used, written) in list(run.good(gather(run.scans, base, template, source))):
             click.echo(f"{scan.name}: {used} of {written} lines matched", err=True)
-        with progress_bars() as progress:
-            outcome = teach(base, lesson, folder, progress, effort)
-    click.echo(
-        f"Character error on {outcome.held_back} held-back lines:"
-        f" {outcome.error_before:.1f}% before, {outcome.error_after:.1f}% after"
+        if isinstance(source, IndexSource):
+            lines = _teach_index(base, source, folder, effort)
+        else:
+            lines = _teach_transcripts(base, source, folder, effort)
+    run.finish(f"Learnt from {lines} lines into {output}")
+
+
+def _teach_index(base: "Model", source: "IndexSource", folder: Path, effort: float) -> int:
+    from archive.commands.progress import progress_bars
+    from recognition.model import load_model
+    from recognition.training.teaching.keyed import teach_studied
+
+    pages, words = source.studied, base.vocabulary.taught_words()
+    if pages and all(each.page.learnt for each in pages):
+        raise click.ClickException(
+            f"{base.folder} has learnt from all of these pages: add others, or leave out --model"
+        )
+    with progress_bars() as progress:
+        outcome = teach_studied(base, pages, words, base.calibration, folder, progress, effort)
+    _report(
+        f"Wrong of {outcome.fields} held-back fields:"
+        f" {outcome.wrong_before} before, {outcome.wrong_after} after",
+        outcome.improved,
     )
-    if not outcome.improved:
+    _report_evidence(load_model(folder).calibration, source.template)
+    return outcome.lines
+
+
+def _teach_transcripts(
+    base: "Model", source: "TranscriptSource", folder: Path, effort: float
+) -> int:
+    from archive.commands.progress import progress_bars
+    from recognition.training.teaching.lessons import teach
+
+    with progress_bars() as progress:
+        outcome = teach(base, source.lesson, folder, progress, effort)
+    _report(
+        f"Character error on {outcome.held_back} held-back lines:"
+        f" {outcome.error_before:.1f}% before, {outcome.error_after:.1f}% after",
+        outcome.improved,
+    )
+    return outcome.lines
+
+
+def _report(gain: str, improved: bool) -> None:
+    click.echo(gain)
+    if not improved:
         click.echo(
             "Training did not help, so the model keeps its reader and learns only the words."
         )
-    run.finish(f"Learnt from {outcome.lines} lines into {output}")
+
+
+def _report_evidence(calibration: "Calibration", template: RecordTemplate) -> None:
+    known = {f.id: calibration.knows(f.id, f.type) for f in template.enabled_fields}
+    if enough := [name for name in known if known[name]]:
+        click.echo(f"Enough evidence to accept sure readings of: {', '.join(enough)}")
+    if lacking := [name for name in known if not known[name]]:
+        click.echo(f"Too little evidence, so always in `needs_review`: {', '.join(lacking)}")

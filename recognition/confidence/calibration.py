@@ -10,7 +10,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from recognition.arrays import Floats
-from recognition.confidence.regression import Belief, Observations, posterior, predicted
+from recognition.confidence.regression import SHIFTS, Belief, Observations, posterior, predicted
 
 PRIOR = Path(__file__).with_name("prior.json")
 FORMAT = 1
@@ -47,12 +47,17 @@ class Tally(msgspec.Struct, frozen=True):
 
 
 class Fit(msgspec.Struct, frozen=True):
-    """For one type of field. The weights are a constant, one for each signal, one for each field."""
+    """For one type of field. It weighs a constant, then each signal, then each field."""
 
     mean: tuple[float, ...]
     covariance: tuple[tuple[float, ...], ...]
     shifts: tuple[float, ...]
     fields: tuple[tuple[str, Tally], ...] = ()
+
+    def __post_init__(self) -> None:
+        sizes = {len(self.mean), len(self.covariance), *map(len, self.covariance)}
+        if len(sizes) > 1 or len(self.mean) <= len(self.fields) or len(self.shifts) != len(SHIFTS):
+            raise ValueError("its tables do not fit together")
 
     @classmethod
     def of(cls, belief: Belief, fields: tuple[tuple[str, Tally], ...] = ()) -> "Fit":
@@ -112,6 +117,10 @@ class Calibration(msgspec.Struct, frozen=True):
     format: int
     model: str  # the version of the weights that it belongs to
     fits: dict[str, Fit]  # by type of field
+
+    def __post_init__(self) -> None:
+        if self.format != FORMAT or ANY_TYPE not in self.fits:
+            raise ValueError(f"it is not a calibration of format {FORMAT}")
 
     @classmethod
     def prior(cls, model_version: str) -> "Calibration":

@@ -35,7 +35,7 @@ PARTICLES = {"de", "du", "des", "del", "d", "la", "le", "van", "von", "der", "di
 def decoder_for(field: Field, template: RecordTemplate, vocabulary: Vocabulary) -> Decoder:
     if field.type == "date":
         return DateDecoder(template)
-    lexicon = vocabulary.lexicon(template.language, lexicon_kind(field))
+    lexicon = vocabulary.lexicon(template.language, lexicon_kind(field.type))
     standard = partial(standardise, field=field, template=template)
     # A table's narrow cell names a state or a country. A form has room for a whole address.
     free = field.type == "text" or (field.type == "place" and template.kind == "form")
@@ -44,8 +44,8 @@ def decoder_for(field: Field, template: RecordTemplate, vocabulary: Vocabulary) 
     return MenuDecoder(field, menu_for(field, template.language, vocabulary), lexicon, standard)
 
 
-def lexicon_kind(field: Field) -> str:
-    return field.type if field.type in (*NAME_TYPES, "place") else "words"
+def lexicon_kind(type: str) -> str:
+    return type if type in (*NAME_TYPES, "place") else "words"
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import msgspec
 
@@ -10,6 +11,7 @@ from recognition.entities.body import LEAST_WRITING, body_rows, names_in, writte
 from recognition.entities.cells import Place, column_places
 from recognition.entities.decoders import decoder_for
 from recognition.entities.guesses import Decoder, Guess
+from recognition.entities.signals import first_reading, with_signals
 from recognition.entities.values import is_ditto
 from recognition.record_templates import NAME_TYPES, Field, RecordTemplate
 from recognition.results import Box, FieldReading, Layout, PageReading, Record, Row
@@ -51,7 +53,7 @@ def table_records(
         explained = not row.struck and _explains(fields, row, reading, template)
         records.append(Record(fields, Box.around(cell.box for cell in row.cells), not explained))
         above = fields if explained or not above else above
-    return tuple(records)
+    return _with_signals(records, places, template, vocabulary)
 
 
 def whole_page(
@@ -67,6 +69,24 @@ def whole_page(
     return (
         Record({f.id: FieldReading("", "", 0, box) for f in template.enabled_fields}, box, True),
     )
+
+
+def _with_signals(
+    records: Sequence[Record],
+    places: Mapping[str, Sequence[Place]],
+    template: RecordTemplate,
+    vocabulary: Vocabulary,
+) -> tuple[Record, ...]:
+    """A row that no record explains gets none, so that a person must look at it."""
+    rows = [row for row, record in enumerate(records) if not record.unexplained]
+    fields = [{n: replace(f, signals=()) for n, f in record.fields.items()} for record in records]
+    for name in records[0].fields:
+        column = [records[row].fields[name] for row in rows]
+        spans = [places[name][row].span if name in places else None for row in rows]
+        found = with_signals(column, spans, template.field(name), template.language, vocabulary)
+        for row, reading in zip(rows, found, strict=True):
+            fields[row][name] = reading
+    return tuple(replace(record, fields=own) for record, own in zip(records, fields, strict=True))
 
 
 def _guesses(
@@ -99,15 +119,14 @@ def _field(
         confidence *= 1 - 0.9 * place.inked  # ink that reads as nothing is unread, not blank
     if not guess.written.strip("- ") and not field.carries_down:
         # A dash may mean `none` as well as `the same`, so a person should say.
-        return FieldReading("", "", round(confidence / (2 if guess.written else 1), 4), place.box)
+        return first_reading("", "", confidence / (2 if guess.written else 1), place.box)
     if guess.written and not is_ditto(guess.written):
-        confidence = round(confidence, 4)
-        return FieldReading(
+        return first_reading(
             guess.written, guess.standard, confidence, place.box, guess.alternatives
         )
     source = above.get(field.id, FieldReading("", "", 0, place.box))
-    confidence = round(source.confidence * confidence, 4)
-    return FieldReading(guess.written or '"', source.standard, confidence, place.box, ditto=True)
+    mark = first_reading(guess.written or '"', source.standard, confidence, place.box)
+    return replace(mark, confidence=round(source.confidence * confidence, 4), ditto=True)
 
 
 def _ticked(field: Field, row: Row, template: RecordTemplate) -> FieldReading:
@@ -121,7 +140,7 @@ def _ticked(field: Field, row: Row, template: RecordTemplate) -> FieldReading:
     others = tuple(tick for tick, cell in cells if cell.marked > 0.5 and tick != value)
     value = value if best.marked > 0.5 else ""
     box = Box.around(cell.box for _, cell in cells)
-    return FieldReading(value, value, round(confidence / (1 + len(others)), 4), box, others)
+    return first_reading(value, value, confidence / (1 + len(others)), box, others)
 
 
 def _explains(

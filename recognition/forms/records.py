@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from recognition.entities.decoders import decoder_for
 from recognition.entities.guesses import Decoder
+from recognition.entities.signals import first_reading, with_signals
 from recognition.entities.values import is_ditto
 from recognition.forms.repeats import combined
 from recognition.handwriting.lattice import Lattice, Span
@@ -36,7 +37,8 @@ def with_heading(
     def reading(name: str, row: Record) -> FieldReading:
         if name not in template.heading_ids and name in row.fields:
             return row.fields[name]
-        return heading.get(name, FieldReading("", "", 0, rows[0].box))
+        found = heading.get(name, FieldReading("", "", 0, rows[0].box))
+        return replace(found, signals=()) if row.unexplained else found
 
     return tuple(
         replace(row, fields={f.id: reading(f.id, row) for f in template.enabled_fields})
@@ -50,28 +52,42 @@ def _record(filled: Sequence[Filled], template: RecordTemplate, vocabulary: Voca
     fields = {}
     for field in (field for field in template.fields if field.id in spotted):
         own = [pair for pair in filled if pair[0].field == field.id]
-        decoder = decoder_for(field, template, vocabulary)
-        fields[field.id] = _read(own, decoder) if own else FieldReading("", "", 0, box)
+        fields[field.id] = FieldReading("", "", 0, box)
+        if own:
+            read, span = _read(own, decoder_for(field, template, vocabulary))
+            fields[field.id] = with_signals([read], [span], field, template.language, vocabulary)[0]
     for entry, lattice in sorted(filled, key=lambda pair: pair[0].box.y):
         above = _above(entry, filled, template)
         if lattice and above and template.kind == "form" and _is_ditto(entry, lattice):
-            confidence = round(fields[above].confidence * DITTO, 4)
-            fields[entry.field] = replace(fields[above], box=entry.box, confidence=confidence)
+            fields[entry.field] = _copied(fields[above], entry.box)
     understood = sum(bool(field.standard) for field in fields.values())
     enabled = {f.id: fields[f.id] for f in template.enabled_fields if f.id in fields}
-    return Record(enabled, box, unexplained=understood < min(2, len(fields)))
+    if understood < min(2, len(fields)):
+        return Record({n: replace(f, signals=()) for n, f in enabled.items()}, box, True)
+    return Record(enabled, box)
 
 
-def _read(own: Sequence[Filled], decoder: Decoder) -> FieldReading:
+def _copied(source: FieldReading, box: Box) -> FieldReading:
+    """A form's ditto is no link, so it is judged as a less sure reading of its source."""
+    confidence = source.confidence * DITTO
+    copy = first_reading(source.written, source.standard, confidence, box, source.alternatives)
+    return replace(copy, signals=source.signals and copy.signals + source.signals[1:])
+
+
+def _read(own: Sequence[Filled], decoder: Decoder) -> tuple[FieldReading, Span | None]:
     written = [(entry, lattice) for entry, lattice in own if lattice]
     if not written:
-        return FieldReading("", "", NO_INK * own[0][0].certainty, own[0][0].box)
+        return first_reading("", "", NO_INK * own[0][0].certainty, own[0][0].box), None
     (entry, first), *others = sorted(written, key=lambda pair: not fold(pair[1].best_path()))
     lattice = combined(first, [other for _, other in others])
-    guess = decoder.read([Span(lattice, 0, len(lattice.log_probs))])[0]
-    # Ink that reads as nothing is unread, not blank.
-    confidence = round(min(guess.confidence, 1) * entry.certainty, 4) if guess.written else 0
-    return FieldReading(guess.written, guess.standard, confidence, entry.box, guess.alternatives)
+    span = Span(lattice, 0, len(lattice.log_probs))
+    guess = decoder.read([span])[0]
+    if not guess.written:  # ink that reads as nothing is unread, not blank
+        return FieldReading("", guess.standard, 0, entry.box, guess.alternatives), span
+    confidence = min(guess.confidence, 1) * entry.certainty
+    return first_reading(
+        guess.written, guess.standard, confidence, entry.box, guess.alternatives
+    ), span
 
 
 def _above(entry: Entry, filled: Sequence[Filled], template: RecordTemplate) -> str:

@@ -52,10 +52,10 @@ def taught(kinscribe, tmp_path_factory):
 
 def test_an_index_teaches_a_model_and_the_held_back_error_is_reported(taught):
     folder, result = taught
-    before, after = map(float, re.findall(r"([\d.]+)% (?:before|after)", result.stdout))
+    before, after = map(int, re.findall(r"(\d+) (?:before|after)", result.stdout))
     # On so few lines one letter decides it, and the shipped reader may have none wrong.
     helped = "did not help" not in result.stdout
-    assert after <= before if helped else after >= before
+    assert helped == (after < before)
     old, new = (load_network(f, "reader").parameters() for f in (SHIPPED, folder))
     assert all(a.equal(b) for a, b in zip(old, new, strict=True)) != helped
     assert "beauvallet" in load_model(folder).vocabulary.counts("taught.surname")

@@ -30,7 +30,8 @@ from recognition.results import (
 )
 from recognition.template_files import load_template
 from recognition.text import fold
-from recognition.training.teaching.from_index import index_labels
+from recognition.training.teaching.from_answers import keyed_labels
+from recognition.training.teaching.from_index import keyed_rows
 from recognition.training.teaching.from_readings import Judge
 from recognition.training.teaching.from_transcript import Piece, read_transcript, transcript_labels
 
@@ -47,6 +48,10 @@ def page():
 
 def texts(labels):
     return [label.text for label in labels]
+
+
+def index_labels(page, index, template):
+    return keyed_labels(page, keyed_rows(page.records, index, template), template)
 
 
 def changed(row, **values):

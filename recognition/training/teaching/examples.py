@@ -1,5 +1,6 @@
 """Pieces of pages, each with the text that it is believed to hold."""
 
+import hashlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -34,15 +35,30 @@ class Label:
 class Lesson:
     pages: list[list[Sample]] = field(default_factory=list)
     words: dict[str, Counter[str]] = field(default_factory=dict)  # by kind of lexicon
+    scans: Counter[str] = field(default_factory=Counter)  # by a digest of their pixels
 
     def add_page(self, scan: Scan, layout: Layout, labels: Iterable[Label]) -> int:
-        page = put_right(open_grey(scan.path, scan.frame), layout.turns, layout.negative)
-        if samples := list(samples_of(page, labels)):
+        grey = open_grey(scan.path, scan.frame)
+        self.scans[hashlib.sha256(grey.tobytes()).hexdigest()[:16]] = 1
+        if samples := list(samples_of(put_right(grey, layout.turns, layout.negative), labels)):
             self.pages.append(samples)
         return len(samples)
 
-    def add_words(self, kind: str, text: str) -> None:
-        self.words.setdefault(kind, Counter()).update(filter(str.isalpha, to_symbols(text).split()))
+    def add_words(self, kind: str, text: str, count: int = 1) -> None:
+        for word in filter(str.isalpha, to_symbols(text).split()):
+            self.words.setdefault(kind, Counter())[word] += count
+
+    def add(self, other: "Lesson") -> None:
+        self.pages += other.pages
+        self.scans |= other.scans
+        for kind, counts in other.words.items():
+            self.words.setdefault(kind, Counter()).update(counts)
+
+    @property
+    def initials(self) -> Counter[str]:
+        """For each capital, how many different words it starts."""
+        words = {to_symbols(w) for s in self.samples for w in s.text.split() if w[0].isupper()}
+        return Counter(word[0] for word in words if word)
 
     @property
     def samples(self) -> list[Sample]:

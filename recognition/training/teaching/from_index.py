@@ -1,55 +1,49 @@
-"""Labels from an index that has no boxes: its rows are paired with the records that were read."""
+"""Answers from an index that has no boxes: its rows are paired with the records that were read."""
 
-import math
 from collections.abc import Sequence
-from itertools import product
+from itertools import pairwise
 
 import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
-from recognition.entities.date_grammar import spellings_of
-from recognition.entities.decoders import as_name
-from recognition.entities.listed import listed
+from recognition.entities.values import standardise
 from recognition.formats.index_csv import IndexRow
-from recognition.handwriting.alignment import log_fits, unspaced
-from recognition.handwriting.lattice import to_symbols
-from recognition.record_templates import NAME_TYPES, Field, RecordTemplate
-from recognition.results import FieldReading, PageResult, Record
+from recognition.record_templates import NAME_TYPES, RecordTemplate
+from recognition.results import Record
 from recognition.text import fold
-from recognition.training.teaching.examples import Label
-from recognition.training.teaching.writings import Wording, Writing, labels_of, writings_of
+from recognition.training.teaching.answers import KeyedRow
 
 LEAST_LIKENESS = 0.5
 NAME_WEIGHT = 3  # in pairing: rows differ by their names, and share much else
-SLACK = 1e-2  # the chance that the reader is wrong where it is sure
-LEFT_OUT = 0.01  # the chance that a field which carries down is not written
 
 
-def index_labels(
-    page: PageResult, index: Sequence[IndexRow], template: RecordTemplate
-) -> list[Label]:
-    found = list(writings_of(page, template))
-    return labels_of(
-        [
-            _wording(writing, found[number][0], row, template)
-            for number, row in _paired([record for record, _ in found], index, template)
-            for writing in found[number][1]
-        ]
-    )
+def keyed_rows(
+    records: Sequence[Record], index: Sequence[IndexRow], template: RecordTemplate
+) -> list[KeyedRow]:
+    pairs = _paired(records, index, template)
+    pairs |= _left_between(pairs, len(records), len(index))
+    return [_keyed(records[record], index[row], template) for record, row in sorted(pairs.items())]
 
 
-def is_known(row: IndexRow, name: str) -> bool:
-    """`Sm?th` and `[illegible]` are as unsure as the cells that the row says are."""
-    return name not in row.unsure and not set(row.values[name]) & set("?_[]")
+def _keyed(record: Record, row: IndexRow, template: RecordTemplate) -> KeyedRow:
+    values = {
+        name: text if field.type == "date" else standardise(text, field, template) or text
+        for name, text in row.values.items()
+        if name not in row.unsure and (field := template.field(name))
+    }
+    # An index does not mark dittos, so one whose source is on another page cannot be judged.
+    adrift = {name for name, read in record.fields.items() if read.ditto and not read.standard}
+    blind = frozenset(values) - row.needs_review - row.machine_only - adrift
+    return KeyedRow(record.box, values, frozenset(), blind)
 
 
 def _paired(
     records: Sequence[Record], index: Sequence[IndexRow], template: RecordTemplate
-) -> list[tuple[int, IndexRow]]:
+) -> dict[int, int]:
     """The most alike first, whatever their order: an index may be sorted otherwise, or partial."""
     if not (records and index):
-        return []
+        return {}
     likeness, weights = np.zeros((len(records), len(index))), np.zeros(len(index))
     for field in (f for f in template.enabled_fields if f.id not in template.heading_ids):
         read = [fold(record.fields[field.id].standard) for record in records]
@@ -58,55 +52,20 @@ def _paired(
         likeness += weight * process.cdist(read, keyed, scorer=Levenshtein.normalized_similarity)
         weights += weight
     likeness /= np.maximum(weights, 1)
-    pairs = []
+    pairs = {}
     while likeness.max() > LEAST_LIKENESS:
         record, row = np.unravel_index(likeness.argmax(), likeness.shape)
         likeness[record] = likeness[:, row] = 0
-        pairs.append((int(record), index[int(row)]))
-    return sorted(pairs, key=lambda pair: pair[0])
+        pairs[int(record)] = int(row)
+    return pairs
 
 
-def _wording(writing: Writing, record: Record, row: IndexRow, template: RecordTemplate) -> Wording:
-    """The likeliest way in which the clerk wrote the row's values. The machine's fill its gaps."""
-    if not set(writing.fields) <= set(record.fields):
-        return Wording(writing, ())
-    known = [is_known(row, name) and bool(row.values[name]) for name in writing.fields]
-    options = [
-        _spellings(row.values[name], record.fields[name], template.field(name), template)
-        if trusted
-        else {record.fields[name].written: 1.0}
-        for name, trusted in zip(writing.fields, known, strict=True)
-    ]
-    ways = [way for way in product(*options) if to_symbols(" ".join(way))]
-    if not ways:
-        return Wording(writing, ())
-    fits = log_fits(
-        unspaced(writing.lattice.folded, SLACK), [to_symbols(" ".join(way)) for way in ways]
-    )
-    priors = [math.prod(own[text] for own, text in zip(options, way, strict=True)) for way in ways]
-    best = ways[int((fits + np.log(priors)).argmax())]
-    return Wording(
-        writing,
-        [
-            [(word, trusted) for word in text.split()]
-            for text, trusted in zip(best, known, strict=True)
-        ],
-    )
-
-
-def _spellings(
-    value: str, reading: FieldReading, field: Field, template: RecordTemplate
-) -> dict[str, float]:
-    """An index has standard values, and often names in capitals; the page has what was written."""
-    if field.type in NAME_TYPES:
-        ways = {as_name(value.lower()) if value.isupper() or value.islower() else value: 1.0}
-    elif fold(value) == fold(reading.standard) and not reading.ditto:
-        ways = {reading.written: 1.0}
-    elif field.type == "date":
-        ways = spellings_of(value, template.language, template.years)
-    elif field.type == "place":
-        places = listed(template.language, "places")
-        ways = {text: 1.0 for text, place in places.items() if place.standard == value} | {value: 1}
-    else:
-        ways = {value: 1.0}
-    return ways | {"": LEFT_OUT} if field.carries_down else ways
+def _left_between(pairs: dict[int, int], records: int, rows: int) -> dict[int, int]:
+    """Rows too badly read to be alike are paired by their place, or they would never count."""
+    found: dict[int, int] = {}
+    bounds = [(-1, -1), *sorted(pairs.items()), (records, rows)] if pairs else []
+    for (record, row), (next_record, next_row) in pairwise(bounds):
+        between = range(row + 1, next_row)
+        if next_record - record == next_row - row and set(between).isdisjoint(pairs.values()):
+            found |= zip(range(record + 1, next_record), between, strict=True)
+    return found

@@ -1,4 +1,4 @@
-"""Teach a model from labelled pages, and say what it gained on lines that it had not seen."""
+"""Teach a model from transcribed pages, and say what it gained on lines that it had not seen."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -6,13 +6,15 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
+from torch import nn
+
 from recognition.errors import InputError
 from recognition.model import Model, seal
 from recognition.training.reader import error_rate
 from recognition.training.shards import Sample
 from recognition.training.teaching.examples import Lesson
 from recognition.training.teaching.tuning import Course, Progress, pupil, tune, write_reader
-from recognition.vocabulary import Vocabulary
+from recognition.vocabulary import TAUGHT_INITIALS, TAUGHT_SCANS, TRUST, Vocabulary
 
 FEWEST_LINES = 12
 HOLD_BACK_EVERY = 5
@@ -39,36 +41,46 @@ def teach(
 ) -> Outcome:
     """Held-back lines are measured first and learnt last. A reader that got worse is not kept."""
     samples = lesson.samples
-    if len(samples) < FEWEST_LINES:
-        raise InputError(
-            f"only {len(samples)} line(s) matched the pages, and training needs {FEWEST_LINES}:"
-            " check that the truth is for these scans"
-        )
+    require_lines(len(samples))
     held, rest = _held_back(lesson)
     network = pupil(base)
     before = error_rate(network, held)
     pages = min(len(lesson.pages), MOST_PAGES_COUNTED)
     steps = effort * pages * STEPS_PER_PAGE
     seconds = max(effort * pages, FEWEST_PAGES_TIMED) * SECONDS_PER_PAGE
-
-    def course(share: float) -> Course:
-        return Course(max(1, round(share * steps)), share * seconds)
-
+    course = Course(round(steps), seconds)
     # Lines can be cut into letters for splicing only by a reader that knows the hand a little.
-    tune(network, rest, replace(course(0.12), spliced=0), partial(progress, "Meeting the hand"))
-    tune(network, rest, course(0.28), partial(progress, "Learning, with some lines held back"))
+    tune(
+        network, rest, replace(course.part(0.12), spliced=0), partial(progress, "Meeting the hand")
+    )
+    tune(network, rest, course.part(0.28), partial(progress, "Learning, with some lines held back"))
     outcome = Outcome(len(samples), len(held), before, error_rate(network, held))
     if outcome.improved:
-        tune(network, samples, course(0.6), partial(progress, "Learning from every line"))
-    else:
-        network = pupil(base)
-    write_reader(network, base, samples, folder)
-    for kind, counts in lesson.words.items():
-        Vocabulary(folder).save(
-            f"taught.{kind}", counts + Counter(base.vocabulary.counts(f"taught.{kind}"))
-        )
-    seal(folder)
+        tune(network, samples, course.part(0.6), partial(progress, "Learning from every line"))
+    whole = Lesson(words=base.vocabulary.taught_words())
+    whole.add(lesson)
+    write_model(network if outcome.improved else None, base, whole, folder)
     return outcome
+
+
+def require_lines(count: int) -> None:
+    if count < FEWEST_LINES:
+        raise InputError(
+            f"only {count} new line(s) matched the pages, and training needs {FEWEST_LINES}:"
+            " check that the truth is for these scans"
+        )
+
+
+def write_model(network: nn.Module | None, base: Model, lesson: Lesson, folder: Path) -> None:
+    """With no network it keeps the base's reader. The lesson's words replace the base's."""
+    write_reader(network, base, lesson.samples, folder)
+    old, new = base.vocabulary, Vocabulary(folder)
+    for kind in TRUST:
+        new.save(f"taught.{kind}", lesson.words.get(kind, {}))
+    new.save(TAUGHT_SCANS, lesson.scans | Counter(old.counts(TAUGHT_SCANS)))
+    if network:
+        new.save(TAUGHT_INITIALS, lesson.initials | Counter(old.initials))
+    seal(folder)
 
 
 def _held_back(lesson: Lesson) -> tuple[list[Sample], list[Sample]]:

@@ -1,9 +1,9 @@
 """Where a lesson's truth comes from: an index, or a folder of transcripts."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from recognition.entities.decoders import lexicon_kind
 from recognition.errors import InputError
 from recognition.formats.index_csv import read_index
 from recognition.model import Model
@@ -11,25 +11,28 @@ from recognition.pipeline import process_scans
 from recognition.record_templates import RecordTemplate
 from recognition.results import PageResult
 from recognition.scans import Scan, is_litter, page_name
-from recognition.training.teaching.examples import Label, Lesson
-from recognition.training.teaching.from_index import index_labels, is_known
+from recognition.training.teaching.answers import KeyedPage
+from recognition.training.teaching.examples import Lesson
+from recognition.training.teaching.folds import Studied, study
+from recognition.training.teaching.from_index import keyed_rows
 from recognition.training.teaching.from_transcript import (
     SUFFIXES,
     read_transcript,
     transcript_labels,
 )
-
-Words = list[tuple[str, str]]  # the kind of lexicon, and text for it
+from recognition.vocabulary import TAUGHT_SCANS
 
 
 class IndexSource:
-    def __init__(self, path: Path, template: RecordTemplate) -> None:
+    def __init__(self, path: Path, template: RecordTemplate, base: Model) -> None:
         if not (template.columns or template.spots):
             raise InputError(
                 "an index can teach tables and forms only: for running text, give transcripts"
                 " with --truth"
             )
         self.template = template
+        self.learnt = base.vocabulary.counts(TAUGHT_SCANS)
+        self.studied: list[Studied] = []
         self.pages = {name.casefold(): rows for name, rows in read_index(path, template).items()}
 
     @property
@@ -41,20 +44,19 @@ class IndexSource:
     def knows(self, scan: Scan) -> bool:
         return scan.name.casefold() in self.pages
 
-    def truth(self, scan: Scan, page: PageResult) -> tuple[list[Label], Words]:
-        rows = self.pages[scan.name.casefold()]
-        words = [
-            (lexicon_kind(field), row.values[field.id])
-            for row in rows
-            for field in self.template.enabled_fields
-            if field.type != "date" and is_known(row, field.id)
-        ]
-        return index_labels(page, rows, self.template), words
+    def take(self, scan: Scan, page: PageResult) -> int:
+        rows = keyed_rows(page.records, self.pages[scan.name.casefold()], self.template)
+        studied = study(KeyedPage(scan, self.template, page.layout, rows, False), page)
+        learnt = studied.lesson.scans.keys() <= self.learnt.keys()
+        if rows:
+            self.studied.append(replace(studied, page=replace(studied.page, learnt=learnt)))
+        return len(studied.lesson.samples)
 
 
 class TranscriptSource:
     def __init__(self, folder: Path) -> None:
         """Of several files for one page, the one with the most geometry is used."""
+        self.lesson = Lesson()
         self.files = {
             page_name(path.relative_to(folder)).casefold(): path
             for suffix in reversed(SUFFIXES)
@@ -65,14 +67,17 @@ class TranscriptSource:
     def knows(self, scan: Scan) -> bool:
         return scan.name.casefold() in self.files
 
-    def truth(self, scan: Scan, page: PageResult) -> tuple[list[Label], Words]:
+    def take(self, scan: Scan, page: PageResult) -> int:
         path = self.files[scan.name.casefold()]
         try:
             pieces = read_transcript(path, page.layout.width)
         except (InputError, OSError) as error:
             raise InputError(f"its transcript {path} cannot be used: {error}") from error
         labels = list(transcript_labels(page, pieces))
-        return labels, [("words", label.text) for label in labels]
+        used = self.lesson.add_page(scan, page.layout, labels)
+        for label in labels:
+            self.lesson.add_words("words", label.text)
+        return used
 
 
 def gather(
@@ -80,18 +85,14 @@ def gather(
     model: Model,
     template: RecordTemplate | None,
     source: IndexSource | TranscriptSource,
-    lesson: Lesson,
 ) -> Iterator[tuple[Scan, tuple[int, int] | InputError]]:
-    """Fill the lesson. For each page, how many lines were matched and how many have writing."""
+    """Give the source its pages. For each, how many lines matched and how many have writing."""
     for scan, page in process_scans(scans, model, template):
         try:
             if isinstance(page, InputError):
                 raise page
-            labels, words = source.truth(scan, page)
-            used = lesson.add_page(scan, page.layout, labels)
+            used = source.take(scan, page)
         except InputError as error:
             yield scan, error
             continue
-        for kind, text in words:
-            lesson.add_words(kind, text)
         yield scan, (used, sum(bool(line.words) for line in page.reading.lines))

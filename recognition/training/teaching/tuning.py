@@ -3,7 +3,7 @@
 import shutil
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -40,11 +40,22 @@ class Course:
     replayed: float = 0.2
     strength: float = 0.8
 
+    def part(self, share: float) -> "Course":
+        return replace(self, steps=max(1, round(share * self.steps)), seconds=share * self.seconds)
+
 
 def pupil(base: Model) -> nn.Module:
     """It learns on half the cores: threads in step crawl as soon as one shares its core."""
     torch.set_num_threads(max(1, loky.cpu_count() // 2))
     return on_device(load_network(base.folder, "reader"))
+
+
+def averaged(networks: Sequence[nn.Module]) -> nn.Module:
+    """The first, with the mean of their weights. They must have been tuned from one network."""
+    with torch.no_grad():
+        for own in zip(*(network.parameters() for network in networks), strict=True):
+            own[0].copy_(torch.stack(own).mean(0))
+    return networks[0]
 
 
 def tune(
@@ -80,15 +91,18 @@ def _pools(network: nn.Module, samples: Sequence[Sample], course: Course) -> lis
     return pools
 
 
-def write_reader(network: nn.Module, base: Model, samples: Sequence[Sample], folder: Path) -> None:
-    """Fill `folder` with the base model's parts and this reader. It still has to be sealed."""
+def write_reader(
+    network: nn.Module | None, base: Model, samples: Sequence[Sample], folder: Path
+) -> None:
+    """Fill `folder` with the base model's parts and this reader, if any. It is not yet sealed."""
     shutil.copytree(
         base.vocabulary.folder,
         folder / "vocabulary",
         copy_function=shutil.copyfile,
         dirs_exist_ok=True,
     )
-    for part in base.folder.glob("page.*"):
+    for part in [*base.folder.glob("page.*"), *base.folder.glob("reader.*")]:
         shutil.copyfile(part, folder / part.name)
-    typical = samples[:: len(samples) // CALIBRATION_LINES + 1]
-    export(network, folder, "reader", [reader_input(plain(each.ink())) for each in typical])
+    if network:
+        typical = samples[:: len(samples) // CALIBRATION_LINES + 1]
+        export(network, folder, "reader", [reader_input(plain(each.ink())) for each in typical])

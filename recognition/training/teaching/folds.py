@@ -1,0 +1,68 @@
+"""Keyed pages as lessons, and their split into those taught and those held back."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from recognition.entities.decoders import lexicon_kind
+from recognition.images import open_grey
+from recognition.model import Model
+from recognition.pipeline import extract_records, read_lines
+from recognition.results import PageResult
+from recognition.training.teaching.answers import KeyedPage, is_legible
+from recognition.training.teaching.examples import Lesson
+from recognition.training.teaching.from_answers import keyed_labels
+
+
+@dataclass(frozen=True)
+class Studied:
+    page: KeyedPage
+    result: PageResult  # as the base model reads it
+    lesson: Lesson
+
+
+@dataclass(frozen=True)
+class Fold:
+    taught: list[Studied]
+    held: list[Studied]
+
+
+def read(page: KeyedPage, model: Model) -> PageResult:
+    reading = read_lines(open_grey(page.scan.path, page.scan.frame), page.layout, model)
+    records = extract_records(page.layout, reading, model, page.template)
+    return PageResult(page.layout, reading, records)
+
+
+def study(page: KeyedPage, result: PageResult) -> Studied:
+    lesson = Lesson()
+    lesson.add_page(page.scan, page.layout, keyed_labels(result, page.rows, page.template))
+    for field in page.template.enabled_fields:
+        values = Counter(row.values.get(field.id, "") for row in page.rows)
+        _add_values(lesson, field.type, values)
+    return Studied(page, result, lesson)
+
+
+def lesson_of(pages: Sequence[Studied], words: Mapping[str, Counter[str]]) -> Lesson:
+    lesson = Lesson()
+    for each in pages:
+        lesson.add(each.lesson)
+    for type, values in words.items():
+        _add_values(lesson, type, values)
+    return lesson
+
+
+def folds_of(pages: Sequence[Studied]) -> list[Fold]:
+    """Whole pages, since one page's lines share their names and ink. A lone one is cut in two."""
+    learnt = [each for each in pages if each.page.learnt]
+    new = [each for each in pages if not each.page.learnt]
+    if len(new) == 1:
+        page, middle = new[0].page, len(new[0].page.rows) // 2
+        halves = (page.rows[:middle], page.rows[middle:])
+        new = [study(replace(page, rows=rows), new[0].result) for rows in halves]
+    return [Fold(learnt + new[1 - side :: 2], new[side::2]) for side in (0, 1)]
+
+
+def _add_values(lesson: Lesson, type: str, values: Counter[str]) -> None:
+    for value, count in values.items():
+        if type != "date" and is_legible(value):
+            lesson.add_words(lexicon_kind(type), value, count)
