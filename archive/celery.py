@@ -6,5 +6,7 @@ from celery import Celery
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "archive.settings")
 
+TRAINING_QUEUE = "training"  # it has a worker of its own, so that no page waits for a lesson
+
 app = Celery("kinscribe", include=["archive.tasks"])
 app.config_from_object("django.conf:settings", namespace="CELERY")

@@ -6,9 +6,10 @@ from typing import Any
 from celery.signals import worker_ready
 from django.utils import timezone
 
-from archive.celery import app
+from archive.celery import TRAINING_QUEUE, app
 from archive.jobs import broker, sweeper, trials
 from archive.jobs.running import repeat, run
+from archive.learning import lessons, upkeep
 from archive.models import Job, Stage
 from archive.processing import stages
 from archive.processing.trials import try_page
@@ -41,6 +42,19 @@ def entities(job_id: int) -> None:
     _after_trials(job_id, Stage.ENTITIES, stages.extract_records)
 
 
+@app.task(name=upkeep.TASK_NAME)
+def keep_up() -> None:
+    if upkeep.keep_up_all():
+        upkeep.nudge()  # behind the pages that wait
+
+
+@app.task(name=lessons.TASK_NAME)
+def teach() -> None:
+    from archive.learning.teaching import teach_waiting  # which loads torch
+
+    teach_waiting()
+
+
 def _after_trials(job_id: int, stage: Stage, work: Callable[[Job], None]) -> None:
     """A trial's own message would wait behind those already sent."""
     trials.run_waiting(try_page)
@@ -49,9 +63,13 @@ def _after_trials(job_id: int, stage: Stage, work: Callable[[Job], None]) -> Non
 
 @worker_ready.connect
 def start_sweeping(sender: Any, **_: object) -> None:
+    if set(app.amqp.queues.consume_from) == {TRAINING_QUEUE}:
+        return
     # The SQLAlchemy transport refuses this as an option, and its own second is slow for a preview.
     sender.connection.transport.polling_interval = POLL_SECONDS
     repeat(sweeper.sweep)
     repeat(trials.sweep)
+    repeat(upkeep.nudge)
+    repeat(lessons.sweep)
     repeat(broker.prune)
     sweeper.nudge_again(sent_before=timezone.now())  # the last worker died holding its messages

@@ -20,4 +20,4 @@ def change_role(membership: Membership, role: Role | None) -> None:
         membership.delete()
     else:
         membership.role = role
-        membership.save()
+        membership.save(update_fields=["role"])

@@ -39,6 +39,7 @@ def mark_as_holding_no_records(page: Page, author: User) -> None:
     Job.objects.filter(page=page).update(state=Job.State.DONE, reason="")
     page.lock()
     Page.objects.filter(pk=page.pk).update(chosen_template=None, holds_no_records=True, misfit="")
+    page.holds_no_records = True
     if page.version:
         rows.drop(page.records.filter(removed=False), author)
         refresh(page)

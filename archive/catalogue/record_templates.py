@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 from archive.catalogue.page_templates import start_reading
 from archive.jobs import dispatch
 from archive.models import Answer, Batch, Collection, Job, Page, Template, TemplateVersion, User
-from archive.review.routing import route
+from archive.review.values import refresh
 from recognition.errors import InputError
 from recognition.record_templates import Field, RecordTemplate
 from recognition.template_changes import Changes, as_read, compare
@@ -90,7 +90,8 @@ def revise(
     Page.objects.filter(version__in=_reading_alike(template, after)).update(version=version)
     if changes.switched or changes.reads_differently:
         for page in version.pages.all():
-            route(page)
+            page.lock()
+            refresh(page)
 
 
 def revise_fields(

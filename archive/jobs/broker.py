@@ -5,13 +5,13 @@ from contextlib import closing
 
 from django.conf import settings
 
-from archive.celery import app
+from archive.celery import TRAINING_QUEUE, app
 
 
 def declare_queues() -> None:
     """Do this before a second process starts: two that make the same queue at once collide."""
     with app.connection_for_write() as connection:
-        for queue in app.amqp.queues.values():
+        for queue in (app.amqp.default_queue, app.amqp.queues[TRAINING_QUEUE]):
             queue(connection.default_channel).declare()
 
 

@@ -31,10 +31,12 @@ def start(upload: Upload) -> None:
 
 
 def read_again(pages: QuerySet[Page]) -> None:
+    restart(Job.objects.filter(page__in=pages), Stage.LAYOUT)
+
+
+def restart(jobs: QuerySet[Job], stage: Stage) -> None:
     """A worker that has one of them in hand loses it."""
-    Job.objects.filter(page__in=pages).update(
-        stage=Stage.LAYOUT, state=Job.State.WAITING, failures=0, reason="", nudged_at=None
-    )
+    jobs.update(stage=stage, state=Job.State.WAITING, failures=0, reason="", nudged_at=None)
     _nudge_after_commit()
 
 

@@ -1,39 +1,67 @@
 """Tables and their constraints, one file a subject."""
 
 from archive.models.accounts import Invitation, Membership, Role, User
-from archive.models.catalogue import Batch, Collection, Template, TemplateVersion
+from archive.models.audits import FieldSample, PageSample, RowCount
+from archive.models.catalogue import Batch, Collection, Mode, Template, TemplateVersion
 from archive.models.jobs import Job, Stage
+from archive.models.learning import Calibrator, LearntModel
 from archive.models.name_lists import NameList
+from archive.models.notes import Note
 from archive.models.pages import Line, Page, StageResult, Upload
 from archive.models.records import Field, Reading, Record
-from archive.models.review import Answer, Basis, Content, LineAnswer, RowChange, Task, Value
+from archive.models.review import (
+    BY_PEOPLE,
+    CHECKED,
+    UNCHECKED,
+    UNSETTLED,
+    Answer,
+    Basis,
+    Content,
+    LineAnswer,
+    RowChange,
+    Task,
+    Value,
+    Way,
+)
 from archive.models.trials import Trial
 
 __all__ = [
     "Answer",
+    "BY_PEOPLE",
     "Basis",
     "Batch",
+    "CHECKED",
+    "Calibrator",
     "Collection",
     "Content",
     "Field",
+    "FieldSample",
     "Invitation",
     "Job",
+    "LearntModel",
     "Line",
     "LineAnswer",
     "Membership",
+    "Mode",
     "NameList",
+    "Note",
     "Page",
+    "PageSample",
     "Reading",
     "Record",
     "Role",
     "RowChange",
+    "RowCount",
     "Stage",
     "StageResult",
     "Task",
     "Template",
     "TemplateVersion",
     "Trial",
+    "UNCHECKED",
+    "UNSETTLED",
     "Upload",
     "User",
     "Value",
+    "Way",
 ]

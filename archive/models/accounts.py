@@ -4,6 +4,7 @@ from django.conf import settings
 from django.contrib.auth.models import AbstractUser
 from django.db import models
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 
@@ -23,6 +24,13 @@ class Membership(models.Model):
     user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
     collection = models.ForeignKey("Collection", models.CASCADE, related_name="memberships")
     role = models.PositiveSmallIntegerField(choices=Role.choices)
+    terms = models.TextField(blank=True)  # of contribution, as they were accepted on joining
+    credited = models.BooleanField(default=False)
+    self_registered = models.BooleanField(default=False)
+    practised = models.BooleanField(default=False)
+    active_at = models.DateTimeField(default=timezone.now)
+    unreliable = models.BooleanField(default=False)  # by their known-answer fields
+    until_known = models.IntegerField(default=5)  # answers before the next of those
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

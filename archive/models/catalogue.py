@@ -5,19 +5,51 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.db.models import F, Q
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from archive.models.accounts import User
+from recognition.confidence.calibration import DEFAULT_TARGET
 from recognition.record_templates import RecordTemplate
 
 YEAR = [MinValueValidator(1000), MaxValueValidator(2999)]
+
+
+class Mode(models.TextChoices):
+    """How people check the machine."""
+
+    BLIND = "blind", _("Blind: the machine is the first keyer")
+    CONFIRM = "confirm", _("Confirm or correct")
+    SOLO = "solo", _("One person")
+    CLASSIC = "classic", _("Classic: two people and an arbitrator")
 
 
 class Collection(models.Model):
     title = models.CharField(_("title"), max_length=200)
     description = models.TextField(_("description"), blank=True, max_length=2000)
     is_sample = models.BooleanField(default=False)
+    mode = models.CharField(max_length=10, choices=Mode.choices, default=Mode.BLIND)
+    # Shares: of wrong fields among those accepted unseen, and of those that the audit draws.
+    target_error = models.FloatField(default=DEFAULT_TARGET)
+    audit_share = models.FloatField(default=0.05)
+    learns = models.BooleanField(default=True)
+    # With none, it is read with the shipped model.
+    model = models.ForeignKey("LearntModel", models.SET_NULL, null=True, related_name="+")
+    open_sign_up = models.BooleanField(default=False)
+    terms = models.TextField(blank=True, max_length=5000)  # with none, the standard terms hold
+    upkeep_at = models.DateTimeField(default=timezone.now, db_index=True)
+    # As they were at the last upkeep, to see what has changed.
+    team = models.JSONField(default=list)
+    pages_surveyed = models.PositiveIntegerField(default=0)
     created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(
+                name="shares_are_shares",
+                condition=Q(target_error__range=(0, 1), audit_share__range=(0, 1)),
+            )
+        ]
 
     def __str__(self) -> str:
         return self.title

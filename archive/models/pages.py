@@ -43,10 +43,17 @@ class Page(models.Model):
     chosen_template = models.ForeignKey(Template, models.RESTRICT, null=True, related_name="+")
     holds_no_records = models.BooleanField(default=False)
     misfit = models.TextField(blank=True)  # why no template was found for it
+    hand = models.JSONField(default=list)  # see recognition.handwriting.style
+    initials = models.TextField(blank=True)  # the letters that its names seem to start with
+    starter = models.BooleanField(default=False)  # it is keyed first and whole, to teach from
+    stale = models.BooleanField(default=False)  # its values are due to be settled again
 
     class Meta:
         ordering = ["position"]
-        indexes = [models.Index(fields=["batch", "position"])]
+        indexes = [
+            models.Index(fields=["batch", "position"]),
+            models.Index(fields=["batch"], condition=Q(stale=True), name="stale_pages"),
+        ]
         constraints = [
             models.UniqueConstraint(fields=["batch", "name"], name="page_names_differ"),
             models.UniqueConstraint(fields=["upload", "frame"], name="one_page_a_frame"),
@@ -87,7 +94,8 @@ class Page(models.Model):
 
     def lock(self) -> None:
         """Make changes to this page's records take turns. On SQLite all transactions do."""
-        version = Page.objects.select_for_update().values_list("version", flat=True).get(pk=self.pk)
+        locked = Page.objects.select_for_update().values_list("version", "starter")
+        version, self.starter = locked.get(pk=self.pk)
         if version != self.version_id:
             self.version_id = version
             vars(self).pop("definition", None)

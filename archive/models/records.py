@@ -53,6 +53,6 @@ class Reading(models.Model):
     ditto = models.BooleanField()
     alternatives = models.JSONField(default=list)
     confidence = models.FloatField()
-    accepted = models.BooleanField()
+    signals = models.JSONField(default=list)  # with none, it is never accepted unseen
     model_version = models.CharField(max_length=100)
     created_at = models.DateTimeField(auto_now_add=True)

@@ -3,8 +3,8 @@ from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
 from archive.models.accounts import User
-from archive.models.catalogue import Collection, TemplateVersion
-from archive.models.pages import Line
+from archive.models.catalogue import Collection, Mode, TemplateVersion
+from archive.models.pages import Line, Page
 from archive.models.records import Field, Reading, Record
 from archive.models.regions import Region
 
@@ -20,13 +20,36 @@ class Basis(models.TextChoices):
     """How a value came to stand."""
 
     DOUBTED = "doubted", _("Not checked")
+    DISPUTED = "disputed", _("People differ, and nobody is left to ask")
     ACCEPTED = "accepted", _("Accepted unseen")
     SINGLE_KEYED = "single_keyed", _("Single-keyed")
+    IMPORTED = "imported", _("From an uploaded index")
+    CONFIRMED = "confirmed", _("The machine’s reading, confirmed")
+    AGREED = "agreed", _("A person and the machine agree")
+    DOUBLE_KEYED = "double_keyed", _("Two people agree")
+    ARBITRATED = "arbitrated", _("Arbitrated")
     EDITED = "edited", _("Checked in the editor")
 
 
+UNSETTLED = (Basis.DOUBTED, Basis.DISPUTED)
+UNCHECKED = (Basis.SINGLE_KEYED, Basis.IMPORTED)  # one person's word
+CHECKED = (Basis.CONFIRMED, Basis.AGREED, Basis.DOUBLE_KEYED, Basis.ARBITRATED, Basis.EDITED)
+BY_PEOPLE = UNCHECKED + CHECKED
+
+
+class Way(models.TextChoices):
+    """How an answer is asked for, and so what its author saw."""
+
+    BLIND = "blind", _("Keyed blind")
+    SIGHTED = "sighted", _("Keyed beside the machine’s reading")
+    ARBITRATION = "arbitration", _("Arbitration")
+    KNOWN = "known", _("Known-answer field")
+    EDITOR = "editor", _("In the editor")
+    IMPORTED = "imported", _("From an uploaded index")
+
+
 class Task(models.Model):
-    """A request for one blind answer. Asking a second person is a second task."""
+    """A request for one answer. Asking a second person is a second task."""
 
     class State(models.TextChoices):
         OPEN = "open"
@@ -34,38 +57,62 @@ class Task(models.Model):
         WITHDRAWN = "withdrawn"
 
     collection = models.ForeignKey(Collection, models.CASCADE, related_name="tasks")
-    field = models.ForeignKey(Field, models.CASCADE, related_name="tasks")
+    page = models.ForeignKey(Page, models.CASCADE, related_name="tasks")
+    # With none, it asks how many of the page's rows were missed.
+    field = models.ForeignKey(Field, models.CASCADE, null=True, related_name="tasks")
+    way = models.CharField(max_length=12, choices=Way.choices, default=Way.BLIND)
     state = models.CharField(max_length=10, choices=State.choices, default=State.OPEN)
     priority = models.FloatField()  # lowest first
     holder = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    turn = models.PositiveIntegerField(default=0)  # in the holder's hand
     lease_until = models.DateTimeField(null=True)
+    barred = models.ManyToManyField(User, related_name="+")  # it would check their own answer
     skipped_by = models.ManyToManyField(User, related_name="skipped_tasks")
 
     class Meta:
-        indexes = [models.Index(fields=["collection", "state", "priority", "id"])]
+        indexes = [
+            models.Index(fields=["collection", "state", "priority", "id"]),
+            models.Index(fields=["holder", "collection", "state"]),
+            models.Index(fields=["page", "state"]),
+        ]
         constraints = [
             models.UniqueConstraint(
-                fields=["field"], condition=Q(state="open"), name="one_open_task_a_field"
-            ),
-            models.UniqueConstraint(
-                fields=["collection", "holder"], condition=Q(state="open"), name="one_task_in_hand"
-            ),
+                fields=["field"],
+                condition=Q(state="open") & ~Q(way="known"),
+                name="one_open_task_a_field",
+            )
         ]
+
+
+class AnswerSet(models.QuerySet["Answer"]):
+    def counted(self) -> "AnswerSet":
+        """Those that have a say in a value."""
+        return self.filter(late=False, withdrawn=False).exclude(way=Way.KNOWN)
 
 
 class Answer(models.Model):
     """What a person keyed. Only ever added to, whether or not it comes to stand."""
 
+    collection = models.ForeignKey(Collection, models.RESTRICT, related_name="answers")
     field = models.ForeignKey(Field, models.RESTRICT, related_name="answers")
-    # With a task the answer was keyed blind; without, in the editor, beside the machine's text.
     task = models.ForeignKey(Task, models.RESTRICT, null=True, related_name="answers")
     author = models.ForeignKey(User, models.SET_NULL, null=True, related_name="answers")
     template_version = models.ForeignKey(TemplateVersion, models.RESTRICT, related_name="+")
+    way = models.CharField(max_length=12, choices=Way.choices)
+    mode = models.CharField(max_length=10, choices=Mode.choices)  # the collection's, at the time
     content = models.CharField(max_length=10, choices=Content.choices)
     written = models.TextField(blank=True)
     standard = models.TextField(blank=True)
+    trusted = models.BooleanField(default=True)  # its author was not unreliable at the time
+    right = models.BooleanField(null=True)  # on a known-answer field
     late = models.BooleanField(default=False)  # someone else had the field by then
+    withdrawn = models.BooleanField(default=False)  # by an archivist, who can restore it
     created_at = models.DateTimeField(auto_now_add=True)
+
+    objects = AnswerSet.as_manager()
+
+    class Meta:
+        indexes = [models.Index(fields=["collection", "author", "way"])]
 
 
 class Value(models.Model):
@@ -78,7 +125,11 @@ class Value(models.Model):
     basis = models.CharField(max_length=20, choices=Basis.choices, default=Basis.DOUBTED)
     reading = models.ForeignKey(Reading, models.RESTRICT, null=True, related_name="+")
     answer = models.ForeignKey(Answer, models.RESTRICT, null=True, related_name="+")
-    ditto_of = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
+    ditto_of = models.ForeignKey("self", models.SET_NULL, null=True, related_name="dittos")
+    error = models.FloatField(null=True)  # the calibrated chance that the reading is wrong
+    machine_right = models.BooleanField(null=True)  # by people who did not see the reading
+    suspect = models.BooleanField(default=False)  # a person has faulted the box that was read
+    drawn = models.BooleanField(default=False)  # it has had its one chance of being audited
 
     class Meta:
         constraints = [
@@ -90,12 +141,14 @@ class Value(models.Model):
 
     @property
     def confidence(self) -> float:
+        if self.error is not None:
+            return 1 - self.error
         return self.reading.confidence if self.reading else 0.0
 
     @property
     def needs_review(self) -> bool:
         """A ditto is no surer than what it repeats."""
-        if self.basis == Basis.DOUBTED:
+        if self.basis in UNSETTLED:
             return True
         return self.content == Content.DITTO and (not self.ditto_of or self.ditto_of.needs_review)
 

@@ -18,7 +18,6 @@ from archive.models import (
 from archive.processing.matching import match, same_place
 from archive.review import rows
 from recognition import results
-from recognition.entities.values import standardise
 
 Kind = RowChange.Kind
 PLACE = ["x", "y", "w", "h"]
@@ -49,7 +48,6 @@ def merge_records(page: Page, found: Sequence[results.Record], model_version: st
     lost = [record for record in old if record not in records]
     _keep_or_drop(lost, page)
     _put_in_order(records, lost)
-    _standardise_answers(page)
 
 
 def _drawn(record: Record, field: Field | None = None) -> bool:
@@ -82,7 +80,7 @@ def _placed_fields(
 
 def _add_readings(cells: list[tuple[Field, results.FieldReading]], model_version: str) -> None:
     known = [field for field, _read in cells if field.pk]
-    answered = {field for field in known if field.value.answer_id}
+    kept = {field for field, read in cells if field.pk and _keeps_its_reading(field, read)}
     Field.objects.bulk_update(known, PLACE)
     Field.objects.bulk_create(field for field, _read in cells if not field.pk)
     readings = Reading.objects.bulk_create(
@@ -93,31 +91,29 @@ def _add_readings(cells: list[tuple[Field, results.FieldReading]], model_version
             ditto=read.ditto,
             alternatives=list(read.alternatives),
             confidence=read.confidence,
-            accepted=read.accepted
-            and not field.record.unexplained
-            and same_place(field.box, read.box),
+            signals=[round(s, 3) for s in read.signals] if _in_place(field, read) else [],
             model_version=model_version,
         )
         for field, read in cells
     )
     Value.objects.bulk_create(
-        (_value_as_read(reading) for reading in readings if reading.field not in answered),
+        (Value(field=new.field, reading=new) for new in readings if new.field not in kept),
         update_conflicts=True,
         unique_fields=["field"],
-        update_fields=["reading", "content", "written", "standard", "basis", "ditto_of"],
+        update_fields=["reading", "basis", "error"],
     )
 
 
-def _value_as_read(reading: Reading) -> Value:
-    content = Content.TEXT if reading.written or reading.standard else Content.BLANK
-    return Value(
-        field=reading.field,
-        reading=reading,
-        content=Content.DITTO if reading.ditto else content,
-        written=reading.written,
-        standard=reading.standard,
-        basis=Basis.ACCEPTED if reading.accepted else Basis.DOUBTED,
-    )
+def _in_place(field: Field, read: results.FieldReading) -> bool:
+    return not field.record.unexplained and same_place(field.box, read.box)
+
+
+def _keeps_its_reading(field: Field, read: results.FieldReading) -> bool:
+    """A model may have learnt a person's answer, so it can be no second witness to it."""
+    value = field.value
+    same = read.ditto if value.content == Content.DITTO else read.standard == value.standard
+    finished = value.basis == Basis.ACCEPTED and same and _in_place(field, read)
+    return finished or any(not answer.late for answer in field.answers.all())
 
 
 def _keep_or_drop(lost: list[Record], page: Page) -> None:
@@ -143,24 +139,3 @@ def _put_in_order(found: list[Record], lost: list[Record]) -> None:
     for position, record in enumerate(sorted(places, key=lambda record: places[record]), 1):
         record.position = position
     Record.objects.bulk_update(places, ["position"])
-
-
-def _standardise_answers(page: Page) -> None:
-    """An answer stands for a retyped field too, but is asked again if the type cannot take it."""
-    fields = {field.id: field for field in page.definition.fields}
-    values = Value.objects.filter(
-        field__record__page=page, field__key__in=fields, answer__content=Content.TEXT
-    ).prefetch_related("field", "answer__template_version")
-    for value in values:
-        answer, now = value.answer, fields[value.field.key]
-        assert answer
-        then = next((f for f in answer.template_version.definition.fields if f.id == now.id), now)
-        retyped = (then.type, then.choices) != (now.type, now.choices)
-        value.standard = (
-            standardise(answer.written, now, page.definition) if retyped else answer.standard
-        )
-        if retyped and not value.standard:
-            value.basis = Basis.DOUBTED
-        elif value.basis == Basis.DOUBTED:
-            value.basis = Basis.SINGLE_KEYED if answer.task_id else Basis.EDITED
-    Value.objects.bulk_update(values, ["standard", "basis"])

@@ -1,11 +1,13 @@
 """Each stage loads what the one before stored, calls the pipeline and stores the result."""
 
+import functools
+
 from django.utils.translation import gettext as _
 
 from archive.intake.pictures import write_pictures
 from archive.intake.unpacking import open_scan, unpack_upload
 from archive.jobs.claims import finishing
-from archive.models import Job, Page, Stage, Template
+from archive.models import Collection, Job, Page, Stage, Template
 from archive.processing import fitting
 from archive.processing.merging import has_peoples_work
 from archive.processing.storing import load_result, store_records, store_result
@@ -13,6 +15,8 @@ from archive.review.dittos import part_around
 from recognition import images, pipeline
 from recognition.arrays import Grey
 from recognition.errors import InputError
+from recognition.handwriting.style import hand_of
+from recognition.layout.scaling import put_right
 from recognition.model import Model, load_model
 from recognition.record_templates import RecordTemplate
 from recognition.results import Layout, PageReading, PageResult
@@ -43,15 +47,18 @@ def find_layout(job: Job) -> None:
 
 
 def read_lines(job: Job) -> None:
-    page, model = Page.objects.get(job=job), load_model()
-    reading = pipeline.read_lines(grey_scan(page), load_result(page, Layout), model)
+    page = Page.objects.get(job=job)
+    model, scan, layout = model_for(page.collection), grey_scan(page), load_result(page, Layout)
+    reading = pipeline.read_lines(scan, layout, model)
+    page.hand = hand_of(put_right(scan, layout.turns, layout.negative), layout, reading)
     with finishing(job, then=Stage.ENTITIES):
+        page.save(update_fields=["hand"])
         store_result(page, reading, model.version)
 
 
 def extract_records(job: Job) -> None:
     page = Page.objects.get(job=job)
-    model = model_for(page)
+    model = model_for(page.collection)
     layout, reading = load_result(page, Layout), load_result(page, PageReading)
     template = page.expected_template
     assert template
@@ -64,8 +71,9 @@ def extract_records(job: Job) -> None:
         _try_the_others(job, page, template, result)
 
 
-def model_for(page: Page) -> Model:
-    return load_model().with_lists(joined(page.collection.name_lists.values_list("kind", "counts")))
+def model_for(collection: Collection) -> Model:
+    model = load_model(collection.model.folder if collection.model else None)
+    return model.with_lists(joined(collection.name_lists.values_list("kind", "counts")))
 
 
 def grey_scan(page: Page) -> Grey:
@@ -73,9 +81,10 @@ def grey_scan(page: Page) -> Grey:
 
 
 def _try_the_others(job: Job, page: Page, first: Template, misfit: PageResult) -> None:
-    others, model, scan = fitting.alternatives(page, first), model_for(page), grey_scan(page)
+    others, model = fitting.alternatives(page, first), model_for(page.collection)
+    scan = functools.cache(lambda: grey_scan(page))
     best = fitting.best_fit(
-        others, lambda other: pipeline.process_page(scan, model, _definition(page, other))
+        others, lambda other: pipeline.process_page(scan(), model, _definition(page, other))
     )
     with finishing(job):
         if best:

@@ -1,5 +1,6 @@
 """From the pipeline's frozen results to rows."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
 
 from django.db import transaction
@@ -9,9 +10,13 @@ from django.utils import timezone
 from archive.models import Line, Page, Stage, TemplateVersion
 from archive.processing.matching import same_place
 from archive.processing.merging import merge_records
+from archive.review.missed_rows import draw_page
+from archive.review.staleness import ask_for_upkeep
 from archive.review.values import refresh
 from recognition import results
-from recognition.results import Layout, PageReading, PageResult, Stored
+from recognition.record_templates import NAME_TYPES, RecordTemplate
+from recognition.results import Layout, PageReading, PageResult, Record, Stored
+from recognition.text import fold
 
 _STAGES = {Layout: Stage.LAYOUT, PageReading: Stage.READING}
 
@@ -29,11 +34,30 @@ def load_result(page: Page, kind: type[Stored]) -> Stored:
 @transaction.atomic
 def store_records(page: Page, version: TemplateVersion, result: PageResult) -> None:
     """The page may have been read before."""
-    Page.objects.filter(pk=page.pk).update(version=version, read_at=timezone.now(), misfit="")
+    this = Page.objects.filter(pk=page.pk)
+    if this.filter(read_at=None).exists():
+        draw_page(page, result.reading.model_version)
+    initials = _initials(result.records, version.definition)
+    this.update(version=version, read_at=timezone.now(), misfit="", initials=initials)
     page.lock()
     _merge_lines(page, result.layout, result.reading)
     merge_records(page, result.records, result.reading.model_version)
     refresh(page)
+    ask_for_upkeep(page.batch.collection_id)
+
+
+def _initials(records: Sequence[Record], template: RecordTemplate) -> str:
+    """Of the fields that vary most: the names, where there are any."""
+    keys = [f.id for f in template.fields if f.type == "surname"] or [
+        f.id for f in template.fields if f.type in NAME_TYPES
+    ]
+    texts = (
+        field.written
+        for record in records
+        for key, field in record.fields.items()
+        if key in keys or not keys
+    )
+    return "".join(sorted({word[0] for text in texts for word in fold(text).split()}))
 
 
 def _merge_lines(page: Page, layout: Layout, reading: PageReading) -> None:

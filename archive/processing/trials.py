@@ -30,7 +30,9 @@ def _survey(trial: Trial) -> Any:
 def _preview(trial: Trial) -> Any:
     draft = msgspec.json.decode(trial.draft, type=RecordTemplate)
     page = pipeline.process_page(
-        grey_scan(trial.page), model_for(trial.page), trial.page.batch.in_its_years(draft)
+        grey_scan(trial.page),
+        model_for(trial.page.collection),
+        trial.page.batch.in_its_years(draft),
     )
     return {
         "records": page.records,

@@ -5,9 +5,22 @@ import unicodedata
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from archive.models import Answer, Basis, Content, Field, Line, LineAnswer, Task, User, Value
-from archive.review import queue
-from archive.review.values import let_stand
+from archive.models import (
+    Answer,
+    Basis,
+    Content,
+    Field,
+    FieldSample,
+    Line,
+    LineAnswer,
+    Membership,
+    Task,
+    User,
+    Value,
+    Way,
+)
+from archive.review import known_answers, queue
+from archive.review.values import refresh_field
 from recognition.entities.values import (
     UNREADABLE,
     allowed_values,
@@ -15,6 +28,8 @@ from recognition.entities.values import (
     is_unreadable,
     standardise,
 )
+
+SURE_ENOUGH_TO_QUERY = 0.5
 
 
 def tidy(text: str) -> str:
@@ -24,7 +39,12 @@ def tidy(text: str) -> str:
 def interpret(field: Field, text: str, author: User) -> Answer:
     """The answer that the text amounts to, not yet saved."""
     page = field.record.page
-    answer = Answer(field=field, author=author, template_version=page.version)
+    answer = Answer(
+        collection_id=page.batch.collection_id,
+        field=field,
+        author=author,
+        template_version_id=page.version_id,
+    )
     text, definition = tidy(text), field.definition
     if not text:
         answer.content = Content.BLANK
@@ -74,19 +94,49 @@ def objection(answer: Answer) -> str:
 
 @transaction.atomic
 def answer_task(task: Task, text: str, author: User) -> Answer:
-    """Answering a task again corrects one's own answer, while that is the one that stands."""
-    task.field.record.page.lock()
-    answer = interpret(task.field, text, author)
+    """Answering a task again corrects one's own answer, until someone else has answered."""
+    field = task.field
+    assert field
+    field.record.page.lock()
+    member = Membership.objects.select_related("collection").get(
+        collection=task.collection_id, user=author
+    )
+    answer = interpret(field, text, author)
     earlier = task.answers.filter(author=author).last()
     if earlier and as_typed(earlier) == as_typed(answer):
         return earlier
-    own = Value.objects.filter(field=task.field, answer__task=task, answer__author=author)
-    answer.task = task
-    answer.late = not (queue.close(task, author) or own.exists())
+    answer.task, answer.way, answer.mode = task, task.way, member.collection.mode
+    answer.trusted = not member.unreliable
+    answer.late = not (queue.close(task, author) or (earlier and _may_correct(earlier)))
+    if task.way == Way.KNOWN:
+        answer.right = known_answers.is_right(answer)
     answer.save()
-    if not answer.late:
-        let_stand(answer, Basis.SINGLE_KEYED)
+    known_answers.note_answer(member, answer)
+    if not answer.late and task.way != Way.KNOWN:
+        if earlier:
+            _draw_again(earlier)
+        refresh_field(field)
     return answer
+
+
+def _may_correct(earlier: Answer) -> bool:
+    later = earlier.field.answers.counted().filter(pk__gt=earlier.pk)
+    return not (earlier.late or earlier.withdrawn or later.exists())
+
+
+def _draw_again(corrected: Answer) -> None:
+    """A sample of the text that was corrected would be of something that never stood for long."""
+    if FieldSample.objects.filter(field=corrected.field, after__gte=corrected.pk).delete()[0]:
+        Value.objects.filter(field=corrected.field).update(drawn=False)
+
+
+def worth_a_second_look(answer: Answer) -> bool:
+    """One person's slip would stand unseen, so they are told, once, that the machine differs."""
+    if answer.late or answer.way != Way.BLIND or not answer.task:
+        return False
+    value = Value.objects.select_related("reading").get(field=answer.field)
+    alone = value.basis == Basis.SINGLE_KEYED and value.machine_right is False
+    return alone and value.confidence > SURE_ENOUGH_TO_QUERY and answer.task.answers.count() == 1
 
 
 @transaction.atomic
@@ -97,10 +147,11 @@ def edit_field(field: Field, text: str, author: User, seen: int | None) -> Answe
     value = Value.objects.select_related("reading").get(field=field)
     if value.content == answer.content == Content.TEXT and value.written == answer.written:
         answer.standard = value.standard or answer.standard  # confirm what was on the screen
+    answer.way, answer.mode = Way.EDITOR, field.collection.mode
     answer.late = value.answer_id != seen and as_typed(value) != as_typed(answer)
     answer.save()
     if not answer.late:
-        let_stand(answer, Basis.EDITED)
+        refresh_field(field)
     return answer
 
 

@@ -1,27 +1,32 @@
 """A table's heading is written once on the page, so every row's copy of it holds the same value."""
 
-from django.db.models import F
+from collections.abc import Sequence
 
-from archive.models import Basis, Page, Value
+from archive.models import Answer, Task, Value
 
-SHARED = ("content", "written", "standard", "basis", "reading_id", "answer_id")
+SHARED = ("content", "written", "standard", "basis", "answer_id", "error", "drawn")
 
 
-def share_heading(page: Page) -> None:
-    """The newest answer that stands in any row, or else the newest reading, goes to all."""
-    values = Value.objects.filter(field__record__page=page)
-    keys = page.definition.heading_ids
-    for key in keys:
-        copies = values.filter(field__key=key)
-        source = copies.order_by(
-            F("answer").desc(nulls_last=True),
-            "field__record__removed",
-            "field__record__unexplained",
-            F("reading").desc(nulls_last=True),
-        ).first()
-        if source:
-            shared = {name: getattr(source, name) for name in SHARED}
-            copies.exclude(**shared).update(**shared, ditto_of=None)
-    # A field that has left the heading for a column: only the row that was keyed is checked.
-    borrowed = values.filter(answer__isnull=False).exclude(answer__field=F("field"))
-    borrowed.exclude(field__key__in=keys).update(answer=None, basis=Basis.DOUBTED)
+def representative(copies: Sequence[Value], answers: Sequence[Answer]) -> Value:
+    """The one copy that is asked about. It keeps that part even if its row is removed."""
+    asked = Task.objects.filter(field__in=[copy.pk for copy in copies], state=Task.State.OPEN)
+    waiting, answered = set(asked.values_list("field", flat=True)), {a.field_id for a in answers}
+    return min(
+        copies,
+        key=lambda copy: (
+            not hasattr(copy.field, "sample"),
+            copy.pk not in waiting,
+            copy.pk not in answered,
+            copy.field.record.removed,
+            copy.field.record.unexplained,
+            not copy.reading,
+        ),
+    )
+
+
+def share_heading(source: Value, copies: Sequence[Value]) -> None:
+    for copy in copies:
+        if copy is not source:
+            copy.ditto_of_id = copy.machine_right = None
+            for name in SHARED:
+                setattr(copy, name, getattr(source, name))

@@ -1,36 +1,82 @@
-"""Which fields are put to people, and in what order."""
+"""Keeping a page's tasks as its verdicts ask, and in what order they are handed out."""
 
-from archive.models import Basis, Page, Task, Value
-from recognition.record_templates import NAME_TYPES
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
 
-ASKED_FIRST = (*NAME_TYPES, "place")
+from django.utils import timezone
+
+from archive.models import Page, Task, Way
+
+TIER = 1e9  # more than any page's id
+ROW_STEP, COLUMN_STEP = 1e-3, 1e-5
+END_OF_PAGE = (999, 0)
 
 
-def route(page: Page) -> None:
-    """Leave exactly one open task on each doubted field that is in use, and one on a heading."""
-    types = {field.id: field.type for field in page.definition.enabled_fields}
-    doubted = Value.objects.filter(
-        field__record__page=page,
-        field__record__removed=False,
-        field__key__in=types,
-        basis=Basis.DOUBTED,
-    )
-    open_tasks = Task.objects.filter(field__record__page=page, state=Task.State.OPEN)
-    open_tasks.exclude(field__in=doubted.values("field")).update(state=Task.State.WITHDRAWN)
-    # A heading is asked in one row only: the one that has its task, or else the first.
-    asked = open_tasks.values_list("field__key", flat=True)
-    heading = page.definition.heading_ids
-    unasked = doubted.exclude(field__in=open_tasks.values("field")).exclude(
-        field__key__in=heading.intersection(asked.filter(field__key__in=heading))
-    )
-    wanted: dict[str | int, Value] = {}
-    for value in unasked.select_related("field", "reading").order_by("pk"):
-        wanted.setdefault(value.field.key if value.field.key in heading else value.pk, value)
-    Task.objects.bulk_create(
+@dataclass(frozen=True)
+class Request:
+    way: Way | None  # with none, the field is accepted, and only a task in someone's hand is kept
+    barred: frozenset[int]
+    place: tuple[int, int]  # row and column
+    pressing: bool = False  # it finishes what someone began
+
+
+def route(page: Page, requests: Mapping[int, Request], keys: Collection[str] | None) -> None:
+    """Leave one open task for each request, by field, and none on the other fields of `keys`."""
+    tasks = page.tasks.filter(state=Task.State.OPEN, field__isnull=False).exclude(way=Way.KNOWN)
+    if keys is not None:
+        tasks = tasks.filter(field__key__in=keys)
+    _keep(page, list(tasks), dict(requests.items()))
+
+
+def route_rows(page: Page, request: Request | None) -> None:
+    tasks = page.tasks.filter(state=Task.State.OPEN, field=None)
+    _keep(page, list(tasks), {None: request} if request else {})
+
+
+def _keep(page: Page, tasks: list[Task], requests: dict[int | None, Request]) -> None:
+    barred: dict[int, set[int]] = {task.pk: set() for task in tasks}
+    for pk, user in Task.barred.through.objects.filter(task__in=barred).values_list("task", "user"):
+        barred[pk].add(user)
+    withdrawn, moved = [], []
+    for task in tasks:
+        request = requests.get(task.field_id)
+        if not (request and _serves(task, request) and barred[task.pk] == request.barred):
+            withdrawn.append(task.pk)
+        elif task.priority != (priority := _priority(page, requests.pop(task.field_id))):
+            task.priority = priority
+            moved.append(task)
+    if withdrawn:
+        Task.objects.filter(pk__in=withdrawn).update(state=Task.State.WITHDRAWN)
+    Task.objects.bulk_update(moved, ["priority"])
+    _add(page, {field: request for field, request in requests.items() if request.way})
+
+
+def _serves(task: Task, request: Request) -> bool:
+    in_hand = bool(task.lease_until and task.lease_until > timezone.now())
+    first_ways = {task.way, request.way} <= {Way.BLIND, Way.SIGHTED, None}
+    return task.way == request.way or (in_hand and first_ways)
+
+
+def _add(page: Page, requests: Mapping[int | None, Request]) -> None:
+    tasks = Task.objects.bulk_create(
         Task(
             collection_id=page.batch.collection_id,
-            field=value.field,
-            priority=value.confidence + (0 if types[value.field.key] in ASKED_FIRST else 2),
+            page=page,
+            field_id=field,
+            way=request.way or "",
+            priority=_priority(page, request),
         )
-        for value in wanted.values()
+        for field, request in requests.items()
     )
+    Task.barred.through.objects.bulk_create(
+        Task.barred.through(task=task, user_id=user)
+        for task in tasks
+        for user in requests[task.field_id].barred
+    )
+
+
+def _priority(page: Page, request: Request) -> float:
+    """Second opinions, then starter pages, then the rest. A sample has its field's own place."""
+    tier = 0 if request.pressing else 1 if page.starter else 2
+    row, column = request.place
+    return tier * TIER + page.pk + min(row, 999) * ROW_STEP + min(column, 99) * COLUMN_STEP

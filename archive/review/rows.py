@@ -1,10 +1,10 @@
 """Adding, removing and re-boxing a page's rows."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, Q
 
 from archive.models import Field, Page, Record, RowChange, User, Value
 from archive.review.values import refresh
@@ -57,6 +57,14 @@ def rebox_row(record: Record, box: Box, author: User) -> None:
     for field in record.fields.exclude(key__in=record.page.definition.heading_ids):
         _move(field, _stretched(field.box, record.box, box))
     _move(record, box)
+    fault_boxes(
+        record,
+        [
+            field.id
+            for field in record.page.definition.fields
+            if field.id not in record.page.definition.heading_ids
+        ],
+    )
 
 
 @transaction.atomic
@@ -71,6 +79,15 @@ def rebox_field(field: Field, box: Box, author: User) -> None:
     else:
         _move(field, box)
         _move(record, Box.around([record.box, box]))
+    fault_boxes(record, [field.key])
+
+
+def fault_boxes(record: Record, keys: Sequence[str]) -> None:
+    """What was read in a wrong box is not accepted unseen. Call it with the page locked."""
+    heading = record.page.definition.heading_ids
+    values = Value.objects.filter(field__record__page=record.page, field__key__in=keys)
+    values.filter(Q(field__record=record) | Q(field__key__in=heading)).update(suspect=True)
+    refresh(record.page)
 
 
 def _move(region: Record | Field, box: Box) -> None:

@@ -1,14 +1,18 @@
 """The values that stand on a page."""
 
+import math
+import time
 from dataclasses import dataclass
 from itertools import groupby
 
-from django.db.models import Q
+from django.db import transaction
+from django.db.models import Q, QuerySet
 
-from archive.models import Answer, Basis, Page, Record, Value
+from archive.models import Field, Page, Record, Value
+from archive.review import staleness
 from archive.review.dittos import carry_down
-from archive.review.headings import share_heading
-from archive.review.routing import route
+from archive.review.missed_rows import settle_rows
+from archive.review.settling import settle
 
 
 @dataclass(frozen=True)
@@ -31,20 +35,29 @@ def rows_of(page: Page, only: Q | None = None) -> list[Row]:
     ]
 
 
-def let_stand(answer: Answer, basis: Basis) -> None:
-    Value.objects.filter(field=answer.field).update(
-        answer=answer,
-        basis=basis,
-        content=answer.content,
-        written=answer.written,
-        standard=answer.standard,
-        ditto_of=None,
-    )
-    refresh(answer.field.record.page)
-
-
 def refresh(page: Page) -> None:
-    """Call this with the page locked, after any change to its values or rows."""
-    share_heading(page)
+    """Call this with the page locked, after any change to its readings or rows."""
+    Page.objects.filter(pk=page.pk, stale=True).update(stale=False)
+    settle(page)
     carry_down(page)
-    route(page)
+    settle_rows(page)
+
+
+def refresh_field(field: Field) -> None:
+    """Call this with the page locked, after an answer."""
+    page = field.record.page
+    if settle(page, [field.key]):
+        carry_down(page)
+    staleness.ask_for_upkeep(page.batch.collection_id)
+
+
+def refresh_stale(pages: QuerySet[Page], seconds: float = math.inf) -> bool:
+    """Says whether all were done in the time."""
+    end = time.monotonic() + seconds
+    while page := pages.filter(stale=True).order_by("pk").first():
+        if time.monotonic() > end:
+            return False
+        with transaction.atomic():
+            page.lock()
+            refresh(page)
+    return True

@@ -1,4 +1,4 @@
-"""The web server and the worker, started and stopped together."""
+"""The web server and its two workers, started and stopped together."""
 
 import signal
 import socket
@@ -11,6 +11,7 @@ from django.db import connection
 from waitress.server import create_server
 
 from archive.accounts.invitations import set_up_link
+from archive.celery import TRAINING_QUEUE, app
 from archive.jobs.broker import declare_queues
 from archive.serving.worker import supervise
 from archive.wsgi import application
@@ -33,14 +34,17 @@ def run(listener: socket.socket, say: Callable[[str], None]) -> None:
     for stopping in (signal.SIGINT, signal.SIGTERM):  # a script's background job ignores SIGINT
         signal.signal(stopping, signal.default_int_handler)
     stop = threading.Event()
-    supervisor = threading.Thread(target=supervise, args=[stop])
-    supervisor.start()
+    queues = (app.conf.task_default_queue, TRAINING_QUEUE)
+    supervisors = [threading.Thread(target=supervise, args=[queue, stop]) for queue in queues]
+    for supervisor in supervisors:
+        supervisor.start()
     try:
         _announce(say)
         server.run()
     finally:
         stop.set()
-        supervisor.join()
+        for supervisor in supervisors:
+            supervisor.join()
 
 
 def _announce(say: Callable[[str], None]) -> None:

@@ -1,4 +1,4 @@
-"""The worker process: spawned, never forked, and replaced when it dies."""
+"""A worker process: spawned, never forked, and replaced when it dies."""
 
 import logging
 import multiprocessing
@@ -7,18 +7,23 @@ import signal
 import threading
 from multiprocessing.process import BaseProcess
 
-from archive.celery import app
+import psutil
+
+from archive.celery import TRAINING_QUEUE, app
 
 GRACE_SECONDS = 5
 PAUSE_SECONDS = 2
+LOWEST_PRIORITY = 19
 
 logger = logging.getLogger(__name__)
 
 
-def supervise(stop: threading.Event) -> None:
+def supervise(queue: str, stop: threading.Event) -> None:
     """Keep one worker alive until `stop` is set. A page that it leaves half read is read again."""
     while not stop.is_set():
-        process = multiprocessing.get_context("spawn").Process(target=_work, name="worker")
+        process = multiprocessing.get_context("spawn").Process(
+            target=_work, args=[queue], name=queue
+        )
         process.start()
         while process.is_alive() and not stop.wait(0.2):
             pass
@@ -34,10 +39,13 @@ def _end(process: BaseProcess) -> None:
     process.join()
 
 
-def _work() -> None:
+def _work(queue: str) -> None:
+    if queue == TRAINING_QUEUE:  # it gets the time that pages and people leave
+        psutil.Process().nice(getattr(psutil, "IDLE_PRIORITY_CLASS", LOWEST_PRIORITY))
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the server's to handle
     threading.Thread(target=_exit_with_parent, daemon=True).start()
-    app.worker_main(["--quiet", "worker", "--pool=solo", "--without-mingle", "--without-gossip"])
+    alone = ["--pool=solo", "--without-mingle", "--without-gossip"]
+    app.worker_main(["--quiet", "worker", *alone, f"--queues={queue}", f"--hostname={queue}@%h"])
 
 
 def _exit_with_parent() -> None:

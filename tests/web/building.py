@@ -13,10 +13,13 @@ from archive.catalogue.collections import create_collection
 from archive.exports.index import index_csv
 from archive.intake.pictures import write_pictures
 from archive.jobs.running import run
+from archive.learning.calibrating import add_calibrator
 from archive.models import Batch, Collection, Field, Job, Membership, Page, Stage, User
 from archive.processing.stages import unpack
 from archive.processing.storing import store_records
+from archive.review import answers, queue
 from recognition import results
+from recognition.confidence.calibration import Calibration, Evidence
 from recognition.results import Box, FieldReading
 from recognition.template_files import load_template
 
@@ -25,11 +28,13 @@ ROWS = [
     ('"', "Jean Louis", "1904-06-02"),
     ("Berger", "Anne", "1905-07-03"),
 ]
+SURE, UNSURE = 7.0, 0.0  # a reading's one signal
 CELLS = {"surname": (100, 200), "given_names": (300, 300), "date": (600, 300)}
 
 
-def make_batch(founder, title="Births"):
-    collection = Collection(title=title)
+def make_batch(founder, title="Births", **settings):
+    """With no audit unless one is asked for, since its tasks come at random."""
+    collection = Collection(title=title, **{"audit_share": 0} | settings)
     create_collection(collection, load_template("fr-tables-decennales"), founder)
     return collection.batches.create(
         template=collection.templates.get(),
@@ -67,8 +72,34 @@ def unread_page(batch, name, size=(1600, 400)):
     return page
 
 
+def calibrate(collection):
+    """As if people had found the machine right where it is SURE, and often wrong elsewhere."""
+    evidence = [
+        Evidence(str(n % 10), key, key, (sure,), sure == SURE or n % 3 == 0)
+        for key in CELLS
+        for sure in (SURE, UNSURE)
+        for n in range(300)
+    ]
+    add_calibrator(collection, Calibration.prior("test").updated(evidence))
+
+
+def take(collection, user):
+    """The next task that the user is given, if any."""
+    member = Membership.objects.get(collection=collection, user=user)
+    return next(iter(queue.hand(member)), None)
+
+
+def key(field, text, user):
+    """Answer the field's open task, whoever had it."""
+    tasks = field.tasks.filter(state="open").exclude(way="known")
+    tasks.update(holder=None)
+    return answers.answer_task(tasks.get(), text, user)
+
+
 def read_page(batch, rows=ROWS, name="p1", confidences=None, accepted=()):
     """A page on which the machine read `rows`. Confidences go by (row, field), from row 1."""
+    if accepted:
+        calibrate(batch.collection)
     page = unread_page(batch, name, (1000, 200 + 50 * len(rows)))
     records, lines, readings = [], [], []
     for number, row in enumerate(rows, 1):
@@ -79,7 +110,7 @@ def read_page(batch, rows=ROWS, name="p1", confidences=None, accepted=()):
                 confidence=(confidences or {}).get((number, key), 0.8),
                 box=Box(x, 50 * number, w, 40),
                 ditto=text == '"',
-                accepted=key in accepted,
+                signals=(SURE if key in accepted else UNSURE,),
             )
             for (key, (x, w)), text in zip(CELLS.items(), row, strict=True)
         }

@@ -63,7 +63,9 @@ class Server:
     def worker(self):
         def find():
             children = [child for child in self.process.children() if not is_gone(child)]
-            return next((c for c in children if "spawn_main" in " ".join(c.cmdline())), None)
+            workers = [c for c in children if "spawn_main" in " ".join(c.cmdline())]
+            readers = [c for c in workers if c.nice() == self.process.nice()]
+            return readers[0] if len(workers) == 2 and len(readers) == 1 else None
 
         return wait_for(find)
 

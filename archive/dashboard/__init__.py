@@ -1,0 +1,1 @@
+"""What the archivist is shown of a collection: figures, and plots of them."""

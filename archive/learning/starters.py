@@ -1,0 +1,69 @@
+"""Choosing the pages to key first, so that they show every hand and every capital."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from django.db import transaction
+
+from archive.models import Collection, Record
+from archive.review import staleness
+
+FEWEST, MOST, ROWS_WANTED = 5, 20, 150
+MOST_SURVEYED = 1500
+PAGES_A_HAND = 2  # so that either can be held back
+ANOTHER_HAND = 0.1  # a distance between two pages' hands
+FEWEST_IN_A_HAND = 8  # pages, for it to be worth starters of its own
+MOST_SHARE = 0.05  # of the pages, for further hands
+LETTER_WORTH = 0.02  # against covering every page's hand
+
+
+@dataclass(frozen=True)
+class Candidate:
+    pk: int
+    hand: Sequence[float]
+    initials: str
+
+
+def choose_starters(collection: Collection) -> None:
+    """Until people begin on them, the choice is made again as pages arrive."""
+    pages = staleness.read_pages(collection).exclude(hand=[]).exclude(initials="")
+    count = pages.count()
+    if count == collection.pages_surveyed:
+        return
+    rows = Record.objects.filter(page__in=pages, removed=False).count()
+    wanted = min(max(FEWEST, math.ceil(ROWS_WANTED * count / max(rows, 1))), MOST)
+    wanted = wanted if count >= wanted else max(PAGES_A_HAND, count // 2)
+    begun = pages.filter(pk__in=collection.answers.values("field__record__page"))
+    kept = list(begun.filter(starter=True).values_list("pk", flat=True))
+    kept += begun.filter(starter=False).values_list("pk", flat=True)[: max(0, wanted - len(kept))]
+    every = [Candidate(*row) for row in pages.order_by("pk").values_list("pk", "hand", "initials")]
+    step = count // MOST_SURVEYED + 1
+    surveyed = [page for n, page in enumerate(every) if n % step == 0 or page.pk in kept]
+    chosen = covering(surveyed, kept, wanted)
+    with transaction.atomic():
+        read = staleness.read_pages(collection)
+        read.filter(starter=True).exclude(pk__in=chosen).update(starter=False, stale=True)
+        read.filter(starter=False, pk__in=chosen).update(starter=True, stale=True)
+        Collection.objects.filter(pk=collection.pk).update(pages_surveyed=count)
+
+
+def covering(pages: Sequence[Candidate], kept: Sequence[int], wanted: int) -> list[int]:
+    """`wanted` pages, each the one that adds most, and more while a common hand is not shown."""
+    if not pages:
+        return []
+    hands = np.array([page.hand for page in pages])
+    apart = np.array([np.linalg.norm(hands - hand, axis=1) for hand in hands]) / ANOTHER_HAND
+    shows = np.clip(2 - 2 * apart, 0, 1) + 0.1 * np.exp(-apart)  # how well one stands for another
+    chosen = [n for n, page in enumerate(pages) if page.pk in kept]
+    while len(chosen) < min(len(pages), wanted + math.ceil(MOST_SHARE * len(pages))):
+        lacking = np.clip(PAGES_A_HAND - shows[chosen].sum(0), 0, None)
+        gains = np.minimum(shows, lacking).sum(1)
+        gains[chosen] = -np.inf
+        if len(chosen) >= wanted and gains.max() < FEWEST_IN_A_HAND:
+            break
+        seen = {letter for n in chosen for letter in pages[n].initials}
+        letters = np.array([len(set(page.initials) - seen) for page in pages])
+        chosen.append(int((gains / len(pages) + LETTER_WORTH * letters).argmax()))
+    return [pages[n].pk for n in chosen]

@@ -1,0 +1,149 @@
+"""Teaching a collection's next model. Only the training worker imports this."""
+
+import shutil
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+
+from django.db import transaction
+from django.db.models import Count, F, QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from archive.jobs import claims
+from archive.jobs.running import reason_for, repeat
+from archive.learning.calibrating import add_calibrator, fields_by_version
+from archive.learning.lessons import State, read_with_new_model, settled_by_people
+from archive.models import BY_PEOPLE, Basis, Collection, Content, LearntModel, Page, Value
+from archive.processing.stages import model_for
+from archive.processing.storing import load_result
+from archive.review.values import rows_of
+from recognition.model import load_model, new_model_folder
+from recognition.results import Layout
+from recognition.scans import Scan
+from recognition.template_changes import as_read
+from recognition.training.teaching.keyed import KeyedPage, KeyedRow, teach_keyed
+
+MOST_NEW_PAGES, MOST_LEARNT_PAGES = 30, 8
+
+
+def teach_waiting(effort: float = 1) -> None:
+    waiting = LearntModel.objects.filter(state=State.WAITING)
+    while lesson := waiting.first():
+        if waiting.filter(pk=lesson.pk, attempt=lesson.attempt).update(
+            state=State.LEARNING,
+            attempt=F("attempt") + 1,
+            lease_until=timezone.now() + claims.lease(),
+        ):
+            shutil.rmtree(lesson.folder, ignore_errors=True)  # what a dead worker left
+            lesson.attempt += 1
+            _attempt(lesson, effort)
+
+
+def _held(lesson: LearntModel) -> QuerySet[LearntModel]:
+    return LearntModel.objects.filter(pk=lesson.pk, attempt=lesson.attempt, state=State.LEARNING)
+
+
+def _attempt(lesson: LearntModel, effort: float) -> None:
+    def renew() -> None:
+        _held(lesson).update(lease_until=timezone.now() + claims.lease())
+
+    stop_renewing = repeat(renew)
+    try:
+        _teach(lesson, effort)
+    except Exception as error:
+        _held(lesson).update(state=State.FAILED, reason=reason_for(error))
+    finally:
+        stop_renewing()
+    if not LearntModel.objects.filter(pk=lesson.pk, attempt=lesson.attempt).exclude(version=""):
+        shutil.rmtree(lesson.folder, ignore_errors=True)
+
+
+def _teach(lesson: LearntModel, effort: float) -> None:
+    collection = Collection.objects.get(pk=lesson.collection_id)
+    parent, base = collection.model, model_for(collection)
+    learnt = set(parent.pages.values_list("pk", flat=True)) if parent else set()
+    pages = _pages_to_teach(collection, learnt)
+    calibrator = collection.calibrators.filter(model_version=base.version).first()
+    with new_model_folder(lesson.folder) as folder:
+        outcome = teach_keyed(
+            base,
+            [_keyed(page, page.pk in learnt) for page in pages],
+            _confirmed_elsewhere(collection, pages),
+            calibrator.calibration if calibrator else base.calibration,
+            folder,
+            lambda _doing, _done: None,
+            effort,
+        )
+    with transaction.atomic():
+        if not _held(lesson).update(
+            state=State.REJECTED,
+            parent=parent,
+            held_back=outcome.fields,
+            wrong_before=outcome.wrong_before,
+            wrong_after=outcome.wrong_after,
+        ):
+            return
+        lesson.pages.add(*learnt, *pages)
+        if outcome.improved:
+            promote(lesson, parent)
+
+
+@transaction.atomic
+def promote(lesson: LearntModel, parent: LearntModel | None) -> None:
+    collection, this = lesson.collection, LearntModel.objects.filter(pk=lesson.pk)
+    if not Collection.objects.filter(pk=collection.pk, model=parent).update(model=lesson):
+        this.update(state=State.FAILED, reason=_("The model that it began from was rolled back."))
+        return
+    model = load_model(lesson.folder)
+    this.update(state=State.PROMOTED, version=model.version)
+    add_calibrator(collection, model.calibration)
+    open_values = Value.objects.filter(basis=Basis.DOUBTED, answer=None, field__tasks__state="open")
+    read_with_new_model(collection, open_values)
+
+
+def _pages_to_teach(collection: Collection, learnt: set[int]) -> list[Page]:
+    """Those with the most answers."""
+    counts = (
+        settled_by_people(collection).values_list("field__record__page").annotate(n=Count("pk"))
+    )
+    ranked = [page for page, _count in counts.order_by("-n", "-field__record__page")]
+    new = [page for page in ranked if page not in learnt][:MOST_NEW_PAGES]
+    old = [page for page in ranked if page in learnt][:MOST_LEARNT_PAGES]
+    return list(Page.objects.filter(pk__in=new + old, misfit="").order_by("pk"))
+
+
+def _keyed(page: Page, learnt: bool) -> KeyedPage:
+    rows = []
+    for row in rows_of(page):
+        known = {key: value for key, value in row.values.items() if _is_known(value)}
+        if known:
+            rows.append(
+                KeyedRow(
+                    row.record.box,
+                    {key: value.standard for key, value in known.items()},
+                    frozenset(k for k, value in known.items() if value.content == Content.DITTO),
+                    frozenset(k for k, value in known.items() if value.machine_right is not None),
+                )
+            )
+    scan = Scan(str(page.pk), Path(page.upload.file.path), page.frame)
+    return KeyedPage(scan, as_read(page.definition), load_result(page, Layout), rows, learnt)
+
+
+def _is_known(value: Value) -> bool:
+    understood = bool(value.standard) or value.content == Content.BLANK
+    return value.basis in BY_PEOPLE and understood and value.content != Content.UNREADABLE
+
+
+def _confirmed_elsewhere(collection: Collection, pages: Sequence[Page]) -> dict[str, Counter[str]]:
+    values = settled_by_people(collection).filter(content=Content.TEXT)
+    counts = (
+        values.exclude(field__record__page__in=pages)
+        .values_list("field__record__page__version", "field__key", "standard")
+        .annotate(Count("answer", distinct=True))
+    )
+    fields, words = fields_by_version(collection), defaultdict[str, Counter[str]](Counter)
+    for version, key, standard, count in counts:
+        if key in fields[version]:
+            words[fields[version][key].type][standard] += count
+    return words

@@ -1,0 +1,82 @@
+"""Fields whose answer is already sure, asked again unmarked to learn how well each person keys."""
+
+import random
+from collections.abc import Sequence
+
+from django.db.models import F, QuerySet
+from django.utils import timezone
+
+from archive.models import Answer, Basis, Content, Membership, Task, Value, Way
+from archive.review.votes import Text, as_answered
+
+SURE = (Basis.AGREED, Basis.DOUBLE_KEYED)
+NEWEST = 40  # of the sure values, to choose among
+REMEMBERED = 30
+NEWCOMER = 6  # results
+# Answers between one known-answer field and the next.
+AFTER_A_MISS, AT_FIRST, USUALLY = 5, 12, 60
+FEWEST_MISSES, MOST_MISSED = 3, 0.18
+
+
+def set_one(member: Membership) -> Task | None:
+    """A new task for the member, if one is due. It has no holder yet, and is no one else's."""
+    if member.until_known > 0:
+        return None
+    own = Answer.objects.filter(collection=member.collection_id, author=member.user_id)
+    sure = (
+        Value.objects.filter(answer__collection=member.collection_id, basis__in=SURE)
+        .filter(content=Content.TEXT, suspect=False, field__record__removed=False)
+        .filter(field__sample=None)
+        .exclude(answer__author=member.user_id)
+        .select_related("field__record")
+    )
+    newest = list(sure.order_by("-answer")[:NEWEST])
+    seen = set(own.filter(field__in=[v.pk for v in newest]).values_list("field", flat=True))
+    member.until_known = AT_FIRST
+    member.save(update_fields=["until_known"])
+    if not (unseen := [value for value in newest if value.pk not in seen]):
+        return None
+    field = random.choice(unseen).field
+    return Task.objects.create(
+        collection_id=member.collection_id,
+        page_id=field.record.page_id,
+        field=field,
+        way=Way.KNOWN,
+        priority=0,
+    )
+
+
+def is_right(answer: Answer) -> bool | None:
+    """None, if the field has been reopened in the meantime."""
+    field, page = answer.field.definition, answer.field.record.page
+    value = Value.objects.get(field=answer.field)
+    if value.basis not in SURE or answer.content == Content.DITTO:
+        return None
+    known = Text(value.content, value.written, value.standard)
+    return as_answered(answer, field, page).key(field) == known.key(field)
+
+
+def results(member: Membership) -> QuerySet[Answer]:
+    """Newest first. An answer that was corrected counts as it was left."""
+    own = Answer.objects.filter(collection=member.collection_id, author=member.user_id)
+    marked = own.filter(way=Way.KNOWN, right__isnull=False)
+    return marked.exclude(task__answers__pk__gt=F("pk")).order_by("-pk")
+
+
+def note_answer(member: Membership, answer: Answer) -> None:
+    this = Membership.objects.filter(pk=member.pk)
+    if answer.right is None:
+        this.update(until_known=F("until_known") - 1, active_at=timezone.now())
+        return
+    rights = [bool(r) for r in results(member).values_list("right", flat=True)[:REMEMBERED]]
+    unreliable = is_unreliable(rights)
+    if not unreliable and not all(rights[:FEWEST_MISSES]):
+        wait = AFTER_A_MISS
+    else:
+        wait = AT_FIRST if unreliable or len(rights) < NEWCOMER else USUALLY
+    this.update(unreliable=unreliable, until_known=wait)
+
+
+def is_unreliable(rights: Sequence[bool]) -> bool:
+    misses = rights.count(False)
+    return misses >= FEWEST_MISSES and misses > MOST_MISSED * len(rights)

@@ -1,0 +1,36 @@
+"""Notes to the archivist, and their replies."""
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from archive.models import Collection, Note, Task, User
+from archive.review.rows import fault_boxes
+
+
+@transaction.atomic
+def write_note(task: Task, kind: str, text: str, author: User) -> Note:
+    """The same note sent twice is one note. A faulted box is never accepted unseen."""
+    task.page.lock()
+    note = task.page.notes.filter(field=task.field, author=author, kind=kind, text=text).first()
+    if note and not note.closed_at:
+        return note
+    if kind == Note.Kind.BOX and task.field:
+        fault_boxes(task.field.record, [task.field.key])
+    return task.page.notes.create(
+        collection=task.collection, field=task.field, author=author, kind=kind, text=text
+    )
+
+
+def close_note(note: Note, reply: str, author: User) -> None:
+    note.reply, note.closed_by, note.closed_at = reply, author, timezone.now()
+    note.reply_seen = False
+    note.save()
+
+
+def open_notes(collection: Collection) -> QuerySet[Note]:
+    return collection.notes.filter(closed_at=None)
+
+
+def unseen_replies(collection: Collection, user: User) -> QuerySet[Note]:
+    return collection.notes.filter(author=user, reply_seen=False).exclude(reply="")

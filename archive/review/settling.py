@@ -1,0 +1,220 @@
+"""Working out a page's values from its readings and answers, a column at a time."""
+
+from collections import defaultdict
+from collections.abc import Collection as Keys
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from archive.models import (
+    UNSETTLED,
+    Answer,
+    Basis,
+    Collection,
+    Content,
+    FieldSample,
+    Mode,
+    Page,
+    Value,
+    Way,
+)
+from archive.review import acceptance, sampling
+from archive.review.headings import representative, share_heading
+from archive.review.routing import Request, route
+from archive.review.teams import team_of
+from archive.review.verdicts import Case, Claim, Verdict, Vote, decide
+from archive.review.votes import NOTHING_ABOVE, Text, as_answered, as_read, votes_of
+from recognition.record_templates import NAME_TYPES, Field
+
+SETTLED = ("content", "written", "standard", "basis", "answer_id", "ditto_of_id")
+JUDGED = ("error", "machine_right", "drawn")
+ERROR_DRIFT = 0.2  # a smaller change of an expected error is not worth a write
+
+
+@dataclass
+class _Cell:
+    value: Value
+    answers: list[Answer]
+    sample: FieldSample | None
+    in_use: bool
+    votes: dict[Vote, Answer]
+    case: Case
+
+
+def settle(page: Page, keys: Keys[str] | None = None) -> bool:
+    """Of all the columns, or some. Call it with the page locked. Says whether any text changed."""
+    values = Value.objects.filter(field__record__page=page)
+    answers = Answer.objects.counted().filter(field__record__page=page)
+    if keys is not None:
+        values, answers = values.filter(field__key__in=keys), answers.filter(field__key__in=keys)
+    columns: dict[str, list[Value]] = defaultdict(list)
+    for value in values.select_related("field__record", "field__sample", "reading").order_by(
+        "field__record__position", "pk"
+    ):
+        columns[value.field.key].append(value)
+    before = {v: _state(v) for column in columns.values() for v in column}
+    settling = _Settling(page, list(answers.order_by("pk")))
+    for field in page.definition.fields:
+        if column := columns.get(field.id):
+            settling.column(field, column)
+    changed = [value for value, state in before.items() if _state(value) != state]
+    _save(changed, before)
+    route(page, settling.requests, keys)
+    return any(_state(value)[:3] != before[value][:3] for value in changed)
+
+
+def _state(value: Value) -> tuple[object, ...]:
+    return tuple(getattr(value, name) for name in SETTLED + JUDGED)
+
+
+def _save(changed: Sequence[Value], before: dict[Value, tuple[object, ...]]) -> None:
+    names = [
+        name
+        for place, name in enumerate(SETTLED + JUDGED)
+        if any(getattr(value, name) != before[value][place] for value in changed)
+    ]
+    if changed:  # an upsert, since `bulk_update` builds an expression for every cell
+        Value.objects.bulk_create(
+            changed, update_conflicts=True, unique_fields=["field"], update_fields=names
+        )
+
+
+class _Settling:
+    def __init__(self, page: Page, answers: Sequence[Answer]) -> None:
+        self.page = page
+        self.collection = Collection.objects.get(pk=page.batch.collection_id)
+        calibrators = self.collection.calibrators.filter(retired=False).defer("prior")
+        self.calibrators = {each.model_version: each for each in calibrators}
+        self.team = team_of(self.collection.pk)
+        self.requests: dict[int, Request] = {}
+        self.answers: dict[int, list[Answer]] = defaultdict(list)
+        for answer in answers:
+            self.answers[answer.field_id].append(answer)
+
+    @cached_property
+    def rows(self) -> int:
+        return self.page.records.filter(removed=False).count()
+
+    def column(self, field: Field, values: list[Value]) -> None:
+        if field.id in self.page.definition.heading_ids:
+            answers = sorted((a for v in values for a in self.answers[v.pk]), key=lambda a: a.pk)
+            source = representative(values, answers)
+            self._cells(field, [self._cell(source, answers, field.enabled and self.rows > 0)])
+            share_heading(source, values)
+        else:
+            used = [field.enabled and not value.field.record.removed for value in values]
+            answered = [self.answers[value.pk] for value in values]
+            self._cells(field, list(map(self._cell, values, answered, used)))
+
+    def _cell(self, value: Value, answers: list[Answer], in_use: bool) -> _Cell:
+        sample = getattr(value.field, "sample", None)
+        return _Cell(value, answers, sample, in_use, {}, Case(self.collection.mode, self.team))
+
+    def _cells(self, field: Field, cells: list[_Cell]) -> None:
+        """What people said comes first: it tells how far the page's readings can be trusted."""
+        top = cells[0].value
+        above = (
+            Text(Content.TEXT, "", top.standard).key(field) if top.ditto_of_id else NOTHING_ABOVE
+        )
+        for cell in cells:
+            above = self._hear(cell, field, above)
+        accepted = self._judge(cells, field)
+        for cell in cells:
+            cell.case = replace(cell.case, acceptable=cell.value in accepted)
+            verdict = decide(cell.case)
+            cell.value.basis = verdict.basis
+            if cell.in_use:
+                verdict = self._audit(cell, field, verdict)
+                self._request(cell, field, verdict)
+
+    def _hear(self, cell: _Cell, field: Field, above: str) -> str:
+        """Let the answers set the value's text. Gives the key that a ditto below would repeat."""
+        value, sample, read = cell.value, cell.sample, as_read(cell.value.reading)
+        cell.votes = votes_of(cell.answers, field, self.page, above)
+        claimed = sample and Text(sample.content, sample.written, sample.standard)
+        cell.case = replace(
+            cell.case,
+            is_name=field.type in NAME_TYPES,
+            machine=read.key(field, above) if value.reading and value.reading.confidence else None,
+            first_way=self._first_way(value),
+            votes=list(cell.votes),
+            claim=Claim(claimed.key(field, above), sample.after) if sample and claimed else None,
+        )
+        verdict = decide(cell.case)
+        answer = cell.votes[verdict.vote] if verdict.vote else next(reversed(cell.answers), None)
+        text = as_answered(answer, field, self.page) if answer else read
+        if not text.content == value.content == Content.DITTO:  # whose link is `dittos`' to keep
+            value.standard, value.ditto_of_id = text.standard, None
+        value.content, value.written = text.content, text.written
+        value.answer_id, value.machine_right = answer.pk if answer else None, None
+        if verdict.vote:
+            value.basis = verdict.basis
+            blind = any(v.trusted and v.way in (Way.BLIND, Way.IMPORTED) for v in cell.votes)
+            if blind and value.reading and value.reading.signals:
+                value.machine_right = verdict.vote.key == read.key(field, above)
+        record = value.field.record
+        passed_over = record.removed or (record.unexplained and not answer)
+        return above if passed_over or text.content == Content.BLANK else text.key(field, above)
+
+    def _first_way(self, value: Value) -> Way:
+        if self.collection.mode != Mode.CONFIRM or self.page.starter or not value.reading:
+            return Way.BLIND
+        kept = sampling.lot(self.page.pk, "blind", value.pk) < sampling.KEPT_BLIND
+        return Way.BLIND if kept or value.suspect else Way.SIGHTED
+
+    def _judge(self, cells: list[_Cell], field: Field) -> set[Value]:
+        errors = acceptance.expected_errors([c.value for c in cells], field, self.calibrators)
+        unseen = {}
+        for cell in cells:
+            value, error = cell.value, errors.get(cell.value)
+            drifted = not (error and value.error) or abs(error / value.error - 1) > ERROR_DRIFT
+            if drifted and not (cell.answers and value.error):
+                value.error = error
+            audited = cell.sample and cell.sample.basis == Basis.ACCEPTED
+            if error is not None and cell.in_use and (audited or not cell.answers):
+                unseen[value] = error
+        if self.page.starter:
+            return set()
+        already = {value for value in unseen if value.basis == Basis.ACCEPTED}
+        return acceptance.acceptable(unseen, self.collection.target_error, already)
+
+    def _audit(self, cell: _Cell, field: Field, verdict: Verdict) -> Verdict:
+        case, sample = cell.case, cell.sample
+        if sample and case.claim:
+            auditor, decided = case.auditor, verdict.basis not in UNSETTLED
+            judge = verdict.vote if auditor and decided else auditor
+            outcome = (judge.key != case.claim.key, decided) if judge else (None, False)
+            if (sample.wrong, sample.decided) != outcome:
+                sample.wrong, sample.decided = outcome
+                sample.save(update_fields=["wrong", "decided"])
+        elif not cell.value.drawn and verdict.basis not in UNSETTLED:
+            cell.value.drawn = True
+            if sample := self._draw(cell, field):
+                return decide(replace(case, claim=Claim("", sample.after)))
+        return verdict
+
+    def _draw(self, cell: _Cell, field: Field) -> FieldSample | None:
+        """A record's names share one lot, so that whole records are sampled too."""
+        value = cell.value
+        fields = max(1, self.rows) * len(self.page.definition.enabled_fields)
+        chance = sampling.field_chance(self.collection.audit_share, value.basis, fields)
+        column = "names" if field.type in NAME_TYPES else f"field {field.id}"
+        if sampling.lot(self.page.pk, column, value.field.record_id) >= chance:
+            return None
+        return FieldSample.objects.create(
+            collection=self.collection,
+            field=value.field,
+            chance=chance,
+            basis=value.basis,
+            content=value.content,
+            written=value.written,
+            standard=value.standard,
+            model_version=value.reading.model_version if value.reading else "",
+            after=max((answer.pk for answer in cell.answers), default=0),
+        )
+
+    def _request(self, cell: _Cell, field: Field, verdict: Verdict) -> None:
+        if verdict.ask or verdict.basis == Basis.ACCEPTED:
+            place = (cell.value.field.record.position, self.page.definition.fields.index(field))
+            pressing = bool(cell.votes) and verdict.basis == Basis.DOUBTED
+            self.requests[cell.value.pk] = Request(verdict.ask, cell.case.authors, place, pressing)

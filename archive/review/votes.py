@@ -1,0 +1,60 @@
+"""Answers, readings and samples in the terms in which they are compared."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from archive.models import Answer, Content, Page, Reading
+from archive.review.verdicts import Vote
+from recognition.entities.values import comparable, standardise
+from recognition.record_templates import Field
+
+NOTHING_ABOVE = '"'
+
+
+@dataclass(frozen=True)
+class Text:
+    content: str = Content.BLANK
+    written: str = ""
+    standard: str = ""
+
+    def key(self, field: Field, above: str = NOTHING_ABOVE) -> str:
+        """A ditto agrees with what it repeats, whose key is `above`."""
+        if self.content == Content.DITTO:
+            return above
+        if self.standard or not self.written:
+            return comparable(self.standard, field.type)
+        return "written " + comparable(self.written, "text")
+
+
+def as_read(reading: Reading | None) -> Text:
+    if not reading or not (reading.ditto or reading.written or reading.standard):
+        return Text()
+    return Text(Content.DITTO if reading.ditto else Content.TEXT, reading.written, reading.standard)
+
+
+def as_answered(answer: Answer, field: Field, page: Page) -> Text:
+    standard = answer.standard
+    if _retyped(answer, field, page):
+        standard = standardise(answer.written, field, page.definition)
+    return Text(answer.content, answer.written, standard)
+
+
+def votes_of(answers: Iterable[Answer], field: Field, page: Page, above: str) -> dict[Vote, Answer]:
+    """A corrected answer takes the first one's place. One that a new type refuses has no vote."""
+    votes: dict[tuple[int | None, int], tuple[Vote, Answer]] = {}
+    for answer in answers:
+        text = as_answered(answer, field, page)
+        if text.standard or not _retyped(answer, field, page):
+            turn = (answer.task_id, 0 if answer.task_id else answer.pk)
+            order = votes[turn][0].order if turn in votes else answer.pk
+            key = text.key(field, above)
+            vote = Vote(order, answer.author_id, answer.way, answer.mode, key, answer.trusted)
+            votes[turn] = vote, answer
+    return dict(votes.values())
+
+
+def _retyped(answer: Answer, now: Field, page: Page) -> bool:
+    if answer.content != Content.TEXT or answer.template_version_id == page.version_id:
+        return False
+    then = next((f for f in answer.template_version.definition.fields if f.id == now.id), now)
+    return (then.type, then.choices) != (now.type, now.choices)

@@ -1,0 +1,8 @@
+from archive.urls import collections, keying, pages, people
+
+urlpatterns = [
+    *collections.urlpatterns,
+    *people.urlpatterns,
+    *pages.urlpatterns,
+    *keying.urlpatterns,
+]

@@ -1,0 +1,17 @@
+from django.urls import path
+
+from archive.views import collections, exports, name_lists
+
+urlpatterns = [
+    path("", collections.home, name="home"),
+    path("collections/new/", collections.create, name="new-collection"),
+    path("collections/sample/", collections.sample, name="sample"),
+    path("collections/<int:pk>/", collections.detail, name="collection"),
+    path("collections/<int:pk>/settings/", collections.edit, name="settings"),
+    path("collections/<int:pk>/export/", exports.choose, name="export"),
+    path("collections/<int:pk>/lists/", name_lists.lists, name="lists"),
+    path("collections/<int:pk>/read-again/", name_lists.read_again, name="read-again"),
+    path("lists/<int:pk>/remove/", name_lists.remove, name="remove-list"),
+    path("templates/<int:pk>/index.csv", exports.template_csv, name="template-csv"),
+    path("batches/<int:pk>/index.csv", exports.batch_csv, name="batch-csv"),
+]

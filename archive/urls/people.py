@@ -1,0 +1,15 @@
+from django.contrib.auth.views import LoginView, LogoutView
+from django.urls import path
+
+from archive.views import accounts, people
+
+urlpatterns = [
+    path("sign-in/", LoginView.as_view(template_name="accounts/sign_in.html"), name="sign-in"),
+    path("sign-out/", LogoutView.as_view(), name="sign-out"),
+    path("password/", accounts.ChangePassword.as_view(), name="password"),
+    path("join/<slug:token>/", accounts.join, name="join"),
+    path("collections/<int:pk>/people/", people.people, name="people"),
+    path("collections/<int:pk>/invite/", people.invite, name="invite"),
+    path("invitations/<int:pk>/revoke/", people.revoke, name="revoke"),
+    path("members/<int:pk>/role/", people.change_role, name="change-role"),
+]
