@@ -1,7 +1,7 @@
 from django.contrib.auth.views import LoginView, LogoutView
 from django.urls import path
 
-from archive.views import accounts, people
+from archive.views import accounts, my_work, notes, people
 
 urlpatterns = [
     path("sign-in/", LoginView.as_view(template_name="accounts/sign_in.html"), name="sign-in"),
@@ -12,4 +12,6 @@ urlpatterns = [
     path("collections/<int:pk>/invite/", people.invite, name="invite"),
     path("invitations/<int:pk>/revoke/", people.revoke, name="revoke"),
     path("members/<int:pk>/role/", people.change_role, name="change-role"),
+    path("collections/<int:pk>/my-work/", my_work.my_work, name="my-work"),
+    path("collections/<int:pk>/notes/", notes.inbox, name="notes"),
 ]
