@@ -71,7 +71,9 @@ def _copied(source: FieldReading, box: Box) -> FieldReading:
     """A form's ditto is no link, so it is judged as a less sure reading of its source."""
     confidence = source.confidence * DITTO
     copy = first_reading(source.written, source.standard, confidence, box, source.alternatives)
-    return replace(copy, signals=source.signals and copy.signals + source.signals[1:])
+    return replace(
+        copy, signals=source.signals and copy.signals + source.signals[len(copy.signals) :]
+    )
 
 
 def _read(own: Sequence[Filled], decoder: Decoder) -> tuple[FieldReading, Span | None]:

@@ -4,10 +4,12 @@ import json
 from pathlib import Path
 
 import click
+import msgspec
 
-from recognition.model import SHIPPED
+from recognition.confidence.calibration import PRIOR
+from recognition.model import SHIPPED, load_model
 from recognition.template_files import load_template
-from recognition.training import downloads, recipe
+from recognition.training import downloads, prior, recipe
 from recognition.training.corpus import Corpus
 from recognition.training.sources import listed_sources
 from recognition.training.synthetic.register import write_sample_register
@@ -82,6 +84,18 @@ def trials(work: Path, minutes: float) -> None:
 def ship(work: Path, folder: Path) -> None:
     """Export the trained networks and count the vocabulary."""
     recipe.ship(work, folder)
+
+
+@main.command()
+@click.argument("folders", nargs=-1, type=FOLDER)
+@click.pass_obj
+def calibrate(work: Path, folders: tuple[Path, ...]) -> None:
+    """Fit the calibration's prior to the held-out census sheets in FOLDERS. Run it after `ship`."""
+    evidence = prior.held_out_evidence([work / "sheets", *folders], load_model())
+    if not evidence:
+        raise click.ClickException("none of the held-out sheets is in these folders")
+    PRIOR.write_bytes(msgspec.json.encode(prior.fitted_prior(evidence)) + b"\n")
+    click.echo(f"Fitted to {len(evidence)} cells of {len({e.page for e in evidence})} sheets.")
 
 
 @main.command()
