@@ -61,10 +61,12 @@ TEMPLATES = [
         "DIRS": [_ASSETS / "templates"],
         "OPTIONS": {
             "builtins": ["django.templatetags.i18n", "django.templatetags.static"],
+            "libraries": {"figures": "archive.views.figures"},
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "archive.views.accounts.collections_to_join",
             ],
         },
     }

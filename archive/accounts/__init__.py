@@ -1,1 +1,1 @@
-"""Who may do what: roles and invitations."""
+"""Who may do what: roles, invitations, open sign-up and the terms of joining."""

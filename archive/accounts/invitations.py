@@ -7,7 +7,9 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from archive.models import Collection, Invitation, Membership, Role, User
+from archive.accounts.memberships import admit
+from archive.accounts.terms import Consent
+from archive.models import Collection, Invitation, Role, User
 from recognition.errors import InputError
 
 LIFETIME = timedelta(days=14)
@@ -37,7 +39,7 @@ def adds_nothing(invitation: Invitation, user: User) -> bool:
 
 
 @transaction.atomic
-def accept(invitation: Invitation, user: User) -> None:
+def accept(invitation: Invitation, user: User, consent: Consent | None = None) -> None:
     """Give the role to the user, who is saved here if new. It never lowers a role."""
     if user.pk and adds_nothing(invitation, user):
         return
@@ -47,6 +49,4 @@ def accept(invitation: Invitation, user: User) -> None:
     user.may_create_collections |= invitation.role == Role.ARCHIVIST
     user.save()
     if invitation.collection:
-        Membership.objects.update_or_create(
-            user=user, collection=invitation.collection, defaults={"role": invitation.role}
-        )
+        admit(invitation.collection, user, invitation.role, consent)

@@ -15,6 +15,8 @@ def create_account(tab, link, name):
     tab.get_by_label("Username").fill(name)
     tab.get_by_label("Password", exact=True).fill(PASSWORD)
     tab.get_by_label("Password confirmation").fill(PASSWORD)
+    if (terms := tab.get_by_label("I accept these terms")).count():
+        terms.check()
     tab.get_by_role("button", name="Create account").click()
 
 
