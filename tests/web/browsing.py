@@ -12,7 +12,7 @@ READING = 300_000  # milliseconds, for whatever waits on the worker to read page
 
 def create_account(tab, link, name):
     tab.goto(link)
-    tab.get_by_label("Username").fill(name)
+    tab.get_by_label("Username", exact=True).fill(name)
     tab.get_by_label("Password", exact=True).fill(PASSWORD)
     tab.get_by_label("Password confirmation").fill(PASSWORD)
     if (terms := tab.get_by_label("I accept these terms")).count():
