@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 RECIPE := $(BIN)/python -m recognition.training
 
-.PHONY: run test lint bench data
+.PHONY: run test lint bench bench-review data
 
 run: .venv/installed
 	$(BIN)/kinscribe serve $(ARGS)
@@ -20,6 +20,9 @@ lint: .venv/installed-dev
 
 bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks $(ARGS)
+
+bench-review: .venv/installed-dev
+	$(BIN)/python -m benchmarks.review $(ARGS)
 
 # SHEETS are folders of census sheets.
 data: .venv/installed-dev

@@ -97,10 +97,10 @@ def answer_task(task: Task, text: str, author: User) -> Answer:
     """Answering a task again corrects one's own answer, until someone else has answered."""
     field = task.field
     assert field
+    # In the order in which `queue.hand` takes its locks.
+    members = Membership.objects.select_for_update(of=["self"]).select_related("collection")
+    member = members.get(collection=task.collection_id, user=author)
     field.record.page.lock()
-    member = Membership.objects.select_related("collection").get(
-        collection=task.collection_id, user=author
-    )
     answer = interpret(field, text, author)
     earlier = task.answers.filter(author=author).last()
     if earlier and as_typed(earlier) == as_typed(answer):

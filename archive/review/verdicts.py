@@ -1,6 +1,6 @@
 """The rules of review: given what was said of one field, what stands and what is asked next."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -123,19 +123,20 @@ def _standing_alone(vote: Vote, machine: str | None) -> Basis | None:
 
 def _by_votes(case: Case, free: Team) -> Verdict:
     classic = case.mode == case.votes[-1].mode == Mode.CLASSIC
-    people: dict[str, float] = Counter()  # type: ignore[assignment]
+    people: dict[str, float] = defaultdict(float)
     for vote in case.votes:
         people[vote.key] += vote.weight
     support = {
         key: weight + (key == case.machine and not classic) for key, weight in people.items()
     }
-    best = max(case.votes, key=lambda v: (support[v.key], people[v.key], v.trusted, -v.order))
-    leads = all(support[best.key] > other for key, other in support.items() if key != best.key)
+    ranks = {key: (support[key], people[key]) for key in people}
+    best = max(case.votes, key=lambda v: (ranks[v.key], v.trusted, -v.order))
+    leads = list(ranks.values()).count(ranks[best.key]) == 1
     enough = leads and support[best.key] >= ENOUGH
     differ = len({vote.key for vote in case.votes if vote.trusted}) > 1
     contested = differ and (case.is_name or classic or not enough)
     may_key = bool(free.keyers) and len(case.votes) < MOST_VOTES
-    shown = max(case.votes, key=lambda v: (v.trusted, support[v.key], -v.order))
+    shown = max(case.votes, key=lambda v: (v.trusted, ranks[v.key], -v.order))
 
     if contested and free.arbitrators:
         return Verdict(Basis.DOUBTED, shown, Way.ARBITRATION)

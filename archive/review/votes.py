@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from archive.models import Answer, Content, Page, Reading
-from archive.review.verdicts import Vote
+from archive.review.verdicts import FINAL_WAYS, Vote
 from recognition.entities.values import comparable, standardise
 from recognition.record_templates import Field
 
@@ -50,6 +50,8 @@ def votes_of(answers: Iterable[Answer], field: Field, page: Page, above: str) ->
             key = text.key(field, above)
             vote = Vote(order, answer.author_id, answer.way, answer.mode, key, answer.trusted)
             votes[turn] = vote, answer
+        elif answer.way in FINAL_WAYS:  # it overruled the others, which do not come back
+            votes.clear()
     return dict(votes.values())
 
 

@@ -1,7 +1,7 @@
 """An error rate from a random sample, with an interval that allows for errors clustering."""
 
 import math
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
@@ -33,9 +33,9 @@ def estimate(samples: Sequence[Drawn]) -> Interval | None:
         return None
     rate = min(1, sum(each.errors / each.chance for each in samples) / whole)
     worth = whole**2 / sum(each.size / each.chance**2 for each in samples)
-    residuals: Counter[Hashable] = Counter()
+    residuals: dict[Hashable, float] = defaultdict(float)
     for each in samples:
-        residuals[each.cluster] += (each.errors - rate * each.size) / each.chance  # type: ignore[assignment]
+        residuals[each.cluster] += (each.errors - rate * each.size) / each.chance
     pages = len(residuals)
     if spread := sum(residual**2 for residual in residuals.values()) * (pages > 1):
         variance = spread / whole**2 * pages / (pages - 1)

@@ -6,7 +6,7 @@ import shutil
 import subprocess
 import tarfile
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from recognition.training.census import labelled_sheets
@@ -67,8 +67,8 @@ def _write_out(source: Source, clones: str, folder: Path, wanted: Callable[[Path
                 path.write_bytes(blob.stdout)
 
 
-def download_fonts(fonts: Path) -> None:
-    names = shlex.split(Path(__file__).with_name("fonts.txt").read_text(), comments=True)
+def download_fonts(fonts: Path, names: Sequence[str] = ()) -> None:
+    names = names or shlex.split(Path(__file__).with_name("fonts.txt").read_text(), comments=True)
     fonts.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as packs:
         command = [shutil.which("npm") or "npm", "pack", "--silent"]

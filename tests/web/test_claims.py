@@ -9,11 +9,11 @@ from django.utils import timezone
 from archive.accounts import invitations
 from archive.intake.receiving import receive
 from archive.jobs import claims
-from archive.models import Answer, Job, Role, Stage, Task, User
+from archive.models import Answer, Collection, Job, Role, Stage, Task, User
 from archive.review import answers, queue
 from recognition.errors import InputError
 
-from .building import ROWS, at_once, field_at, image_bytes, member, read_page
+from .building import ROWS, at_once, field_at, image_bytes, member, read_page, take
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -23,19 +23,21 @@ def crowd(collection):
     return [member(collection, Role.VOLUNTEER, f"volunteer{n}") for n in range(8)]
 
 
-def test_people_asking_at_once_get_different_tasks(collection, page, crowd):
-    tasks = at_once(lambda user: queue.claim(collection, user), crowd)
+def test_people_asking_at_once_get_different_tasks(batch, collection, crowd):
+    read_page(batch, ROWS * 4)
+    tasks = at_once(lambda user: take(collection, user), crowd)
 
     assert len({task.pk for task in tasks}) == len(crowd)
     assert [Task.objects.get(pk=task.pk).holder for task in tasks] == crowd
 
 
 def test_a_crowd_answers_every_field_exactly_once(batch, collection, crowd):
+    Collection.objects.update(mode="solo")
     read_page(batch, ROWS * 4, "p1")
     read_page(batch, ROWS * 4, "p2")
 
     def key_everything(user):
-        while task := queue.claim(collection, user):
+        while task := take(collection, user):
             answers.answer_task(task, "3 mai 1905", user)
 
     at_once(key_everything, crowd)
@@ -45,18 +47,19 @@ def test_a_crowd_answers_every_field_exactly_once(batch, collection, crowd):
     assert not queue.open_tasks(collection)
 
 
-def test_one_persons_tabs_share_one_task(collection, page, volunteer):
-    tasks = at_once(lambda user: queue.claim(collection, user), [volunteer] * 8)
+def test_one_persons_tabs_share_one_hand(collection, page, volunteer):
+    tasks = at_once(lambda user: take(collection, user), [volunteer] * 8)
 
-    assert set(tasks) == {Task.objects.get(holder=volunteer)}
+    assert len(set(tasks)) == 1
+    assert Task.objects.filter(holder=volunteer).count() == queue.AHEAD
 
 
 def test_an_expired_task_goes_to_exactly_one_person(batch, collection, volunteer, crowd):
     read_page(batch, ROWS[:1], accepted=["given_names", "date"])
-    task = queue.claim(collection, volunteer)
+    task = take(collection, volunteer)
     Task.objects.update(lease_until=timezone.now() - timedelta(seconds=1))
 
-    tasks = at_once(lambda user: queue.claim(collection, user), crowd)
+    tasks = at_once(lambda user: take(collection, user), crowd)
 
     assert [won for won in tasks if won] == [task]
 

@@ -43,9 +43,10 @@ def take(key, user):
     return task
 
 
-def test_a_heading_is_keyed_once_for_every_row(page, volunteer):
+def test_a_heading_is_keyed_once_for_every_row(page, volunteer, arbitrator):
     assert Task.objects.filter(field__key="state").count() == 1
     answer_task(take("state", volunteer), "Penn", volunteer)
+    answer_task(take("state", arbitrator), "Pa.", arbitrator)
 
     assert column(page.batch, "state") == ["Pennsylvania"] * 3
     assert column(page.batch, "state_as_written") == ["Penn"] * 3
@@ -165,12 +166,12 @@ def test_an_uploaded_list_reaches_its_own_collections_pages(page, archivist, sig
     upload(client, page.collection, b"Oldtown")
     assert "Added 2 names" in upload(client, page.collection, b"Town;Count\nERIE;3\nA&B;1")
     assert "A&amp;B" in client.get(reverse("lists", args=[page.collection.pk])).text
-    assert {"Erie", "Oldtown"} & set(model_for(page).vocabulary.places("en")) == {"Erie"}
+    assert {"Erie", "Oldtown"} & set(model_for(page.collection).vocabulary.places("en")) == {"Erie"}
 
     elsewhere = unread_page(batch_for("us-census-1930", archivist), "p1")
-    assert "Erie" not in model_for(elsewhere).vocabulary.places("en")
+    assert "Erie" not in model_for(elsewhere.collection).vocabulary.places("en")
     client.post(reverse("remove-list", args=[page.collection.name_lists.get().pk]))
-    assert "Erie" not in model_for(page).vocabulary.places("en")
+    assert "Erie" not in model_for(page.collection).vocabulary.places("en")
 
 
 def test_a_bad_list_is_named_and_replaces_nothing(collection, archivist, signed_in):

@@ -11,13 +11,13 @@ from archive.catalogue.record_templates import impact, revise
 from archive.jobs import claims
 from archive.models import Answer, Field, Job, Page, Reading, Record, Stage, Task, Template, Value
 from archive.processing.storing import store_records
-from archive.review import answers, queue, rows
+from archive.review import answers, rows
 from recognition import record_templates, results
 from recognition.errors import InputError
 from recognition.record_templates import Column
 from recognition.results import Box, FieldReading
 
-from .building import exported, field_at
+from .building import exported, field_at, take
 
 PLACES = {"surname": (100, 200), "given_names": (300, 300), "date": (600, 200), "note": (800, 100)}
 NOTE = record_templates.Field("note", "Note", "text")
@@ -124,18 +124,18 @@ def test_a_retyped_answer_is_asked_again_only_if_the_type_cannot_take_it(page, a
 
 
 def test_an_answer_for_a_place_that_the_field_has_left_does_not_stand(page, archivist, volunteer):
-    task = queue.claim(page.collection, volunteer)
+    task = take(page.collection, volunteer)
     read_again(places=PLACES | {task.field.key: PLACES["note"]})
     assert answers.answer_task(Task.objects.get(pk=task.pk), "Abel", volunteer).late
 
 
 def test_an_answer_to_a_field_just_removed_is_kept(page, archivist, volunteer, signed_in):
-    task = queue.claim(page.collection, volunteer)
+    task = take(page.collection, volunteer)
     others = [f for f in current().definition.fields if f.id != task.field.key]
     revise(current(), with_fields(*others), archivist)
     read_again()
 
-    signed_in(volunteer).post(reverse("answer", args=[task.pk]), {"text": "Abell"})
+    answers.answer_task(Task.objects.get(pk=task.pk), "Abell", volunteer)
 
     assert "Abell" in signed_in(archivist).get(reverse("history", args=[page.pk])).text
 

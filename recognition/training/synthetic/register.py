@@ -34,7 +34,9 @@ def write_sample_register(
     folder.mkdir(exist_ok=True)
     for number, initial in enumerate("BCD", 1):
         people, name = _people(corpus, initial, rng), f"synthetic-{number}"
-        page = _page(people, [column.heading for column in template.columns], hand, press, rng)
+        page = register_page(
+            people, [column.heading for column in template.columns], hand, press, rng
+        )
         cv2.imencode(".jpg", page, [cv2.IMWRITE_JPEG_QUALITY, 70])[1].tofile(folder / f"{name}.jpg")
         index += [
             {
@@ -69,7 +71,7 @@ def _people(corpus: Corpus, initial: str, rng: random.Random) -> list[Person]:
     ]
 
 
-def _page(
+def register_page(
     people: list[Person], headings: list[str], hand: Hand, press: Hand, rng: random.Random
 ) -> Grey:
     noise = np.random.default_rng(rng.getrandbits(32))

@@ -1,0 +1,1 @@
+"""`make bench-review`: simulated volunteers finish collections through the real services."""
