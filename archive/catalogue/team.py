@@ -37,7 +37,8 @@ def _take_on(collection: Collection, user: User) -> None:
 @transaction.atomic
 def change_role(member: Membership, role: Role | None) -> None:
     """With no role the person leaves the collection."""
-    if role is None or role < member.role:
+    lowered = role is None or role < member.role
+    memberships.change_role(member, role)  # first, since `queue.hand` locks in this order too
+    if lowered:
         queue.release(member)
-    memberships.change_role(member, role)
     staleness.ask_for_upkeep(member.collection_id)
