@@ -10,7 +10,14 @@ import numpy as np
 from msgspec.structs import replace
 
 from recognition.arrays import Floats
-from recognition.confidence.regression import SHIFTS, Belief, Observations, posterior, predicted
+from recognition.confidence.regression import (
+    SHIFTS,
+    Belief,
+    Observations,
+    blended,
+    posterior,
+    predicted,
+)
 
 PRIOR = Path(__file__).with_name("prior.json")
 FORMAT = 1
@@ -18,11 +25,11 @@ DEFAULT_TARGET = 0.02
 MOST_OVER_TARGET = 5  # times, for any one accepted reading
 FEWEST_OF_TYPE, FEWEST_OF_FIELD, FEWEST_PAGES = 40, 10, 2
 MISTAKEN_DISSENT = 0.03  # the chance that a person differs from a right reading
+INHERITED = 0.25  # the weight of a model's evidence for the next model
 ANY_TYPE = ""
 # Variances of log odds.
-BETWEEN_FIELDS = 0.25
+BETWEEN_FIELDS = 1.0
 BETWEEN_MODELS = 0.5
-WEIGHTS_LOOSENED = 2  # times, for the next model
 
 
 @dataclass(frozen=True)
@@ -76,12 +83,14 @@ class Fit(msgspec.Struct, frozen=True):
         )
         return Fit.of(posterior(fit.belief, fit.observations(evidence)), fields)
 
-    def loosened(self) -> "Fit":
-        old = self.belief
-        covariance = WEIGHTS_LOOSENED * old.covariance
-        covariance[0, 0] += BETWEEN_MODELS
-        fields = tuple((name, Tally()) for name, _ in self.fields)
-        return Fit.of(Belief(old.mean, covariance, old.shifts), fields)
+    def loosened(self, origin: "Fit") -> "Fit":
+        """Most of the way back to `origin`, so that no line of models drifts or grows too sure."""
+        origin = functools.reduce(Fit.with_field, dict(self.fields), origin)
+        if not self.fields or len(origin.mean) != len(self.mean):
+            return origin
+        own = self.belief
+        own.covariance[0, 0] += BETWEEN_MODELS
+        return Fit.of(blended(own, origin.belief, INHERITED), origin.fields)
 
     def with_field(self, field: str) -> "Fit":
         if field in dict(self.fields):
@@ -137,10 +146,7 @@ class Calibration(msgspec.Struct, frozen=True):
 
     def inherited_by(self, model_version: str) -> "Calibration":
         """The next model's prior. It accepts nothing until that model has evidence of its own."""
-        fits = {
-            type: fit.loosened() if any(tally.answers for _, tally in fit.fields) else fit
-            for type, fit in self.fits.items()
-        }
+        fits = {type: fit.loosened(_shipped()._fit(type)) for type, fit in self.fits.items()}
         return replace(self, model=model_version, fits=fits)
 
     def knows(self, field: str, type: str) -> bool:

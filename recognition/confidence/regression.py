@@ -44,10 +44,25 @@ def predicted(belief: Belief, inputs: Floats, seen: Observations) -> Floats:
     return np.asarray(_expected(belief, inputs) @ np.exp(logs - np.logaddexp.reduce(logs)))
 
 
+def blended(belief: Belief, origin: Belief, share: float) -> Belief:
+    """As if only a share of the evidence that led from `origin` to `belief` had been seen."""
+    own = share * np.linalg.inv(belief.covariance)
+    rest = (1 - share) * np.linalg.inv(origin.covariance)
+    covariance = np.linalg.inv(own + rest)
+    mean = covariance @ (own @ belief.mean + rest @ origin.mean)
+    return Belief(mean, covariance, share * belief.shifts + (1 - share) * origin.shifts)
+
+
 def posterior(prior: Belief, seen: Observations) -> Belief:
-    """Laplace's approximation: Newton's steps for the weights, and EM for the shifts."""
+    """It starts from a fit with no shifts, or a field that is always bad could pass for unlucky."""
+    unshifted = Belief(prior.mean, prior.covariance, np.where(SHIFTS == 0, 1e12, 1e-300))
+    return _laplace(prior, seen, _laplace(unshifted, seen, prior.mean).mean)
+
+
+def _laplace(prior: Belief, seen: Observations, mean: Floats) -> Belief:
+    """Newton's steps for the weights, and EM for the shifts."""
     precision = np.linalg.inv(prior.covariance)
-    mean, shifts = prior.mean, prior.shifts
+    shifts = prior.shifts
 
     def log_density(weights: Floats) -> float:
         away = weights - prior.mean
@@ -83,7 +98,7 @@ def _expected(belief: Belief, inputs: Floats) -> Floats:
 def _group_logs(weights: Floats, shifts: Floats, seen: Observations) -> Floats:
     wrong = _chance((seen.inputs @ weights)[:, None] + SHIFTS)
     fits = seen.by_group(np.log(seen.likelihoods(wrong)))
-    return np.asarray(fits + np.log(shifts / shifts.sum()))
+    return np.asarray(fits + np.log(shifts) - np.log(shifts.sum()))
 
 
 def _derivatives(weights: Floats, shares: Floats, seen: Observations) -> tuple[Floats, Floats]:

@@ -25,7 +25,7 @@ from recognition.training.teaching.answers import KeyedPage, KeyedRow, verdicts
 GUESS = Signals(-1.2, excess=0.5, blur=0.3, edits=0.3, rarity=0.5, new_initial=0.5, apart=0.5)
 # How far each weight may be from the guess, and again from one collection to another.
 SPREAD = Signals(0.15, 0.1, 0.15, 0.15, 0.25, 0.1, 0.15, blank=1.0, ditto=1.0)
-CONSTANT, CONSTANT_SPREAD = -1.5, 1.0
+CONSTANT, CONSTANT_SPREAD = -1.5, 0.7
 SHIFTS_SUPPOSED = (1.0, 4.0, 10.0, 3.5, 1.0, 0.3, 0.15, 0.05)
 DIGITS = 4
 

@@ -11,8 +11,10 @@ from PIL import Image
 
 import recognition
 from archive.commands import adapting as command
-from recognition.model import SHIPPED, load_model
+from recognition.formats.index_csv import read_index
+from recognition.model import CALIBRATION, SHIPPED, load_model
 from recognition.networks import load_network
+from recognition.template_files import load_template
 from recognition.training.reader import error_rate
 from recognition.training.shards import read_shards
 from recognition.training.teaching import adapting
@@ -48,6 +50,57 @@ def taught(kinscribe, tmp_path_factory):
     result = kinscribe("train", PAGE, *TEMPLATE, "--index", INDEX, "--effort", 0.1, "-o", folder)
     assert result.exit_code == 0
     return folder, result
+
+
+@pytest.fixture(scope="module")
+def calibrated(kinscribe, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("model")
+    scans = SAMPLES.glob("*.jpg")
+    result = kinscribe("train", *scans, *TEMPLATE, "--index", INDEX, "--effort", 0.02, "-o", folder)
+    assert "accept sure readings of: surname, given_names, date" in result.stdout
+    return folder
+
+
+@pytest.fixture
+def accepted(kinscribe, tmp_path):
+    """The share of a sample page's fields that are not in `needs_review`."""
+
+    def measure(model, *options):
+        records = tmp_path / "records.csv"
+        kinscribe("index", PAGE, *TEMPLATE, "--model", model, *options, "-o", records)
+        rows = read_index(records, load_template(TEMPLATE[1]))[PAGE.stem]
+        return 1 - sum(len(row.needs_review) for row in rows) / sum(len(r.values) for r in rows)
+
+    return measure
+
+
+def test_a_calibrated_model_accepts_as_much_as_the_target_allows(calibrated, accepted):
+    assert accepted(calibrated) > 0.5
+    assert accepted(calibrated, "--target-error", 0) == 0
+
+
+def test_one_page_is_no_evidence(taught, accepted):
+    assert "always in `needs_review`: surname, given_names, date" in taught[1].stdout
+    assert accepted(taught[0], "--target-error", 50) == 0
+
+
+def test_the_calibration_of_other_weights_accepts_nothing(taught, calibrated, accepted, tmp_path):
+    model = shutil.copytree(taught[0], tmp_path / "model")
+    shutil.copyfile(calibrated / CALIBRATION, model / CALIBRATION)
+    assert accepted(model) == 0
+
+
+def test_a_damaged_calibration_is_named(kinscribe, calibrated, tmp_path):
+    model = shutil.copytree(calibrated, tmp_path / "model")
+    (model / CALIBRATION).write_text('{"format": 1, "model": "", "fits": {}}')
+    result = kinscribe("index", PAGE, *TEMPLATE, "--model", model, "-o", tmp_path / "records.csv")
+    assert (result.exit_code, "calibration.json is damaged" in result.stderr) == (1, True)
+
+
+def test_pages_that_a_model_has_learnt_cannot_judge_it(kinscribe, taught, tmp_path):
+    options = ("--index", INDEX, "--model", taught[0], "-o", tmp_path)
+    result = kinscribe("train", PAGE, *TEMPLATE, *options)
+    assert (result.exit_code, "has learnt from all of these" in result.stderr) == (1, True)
 
 
 def test_an_index_teaches_a_model_and_the_held_back_error_is_reported(taught):

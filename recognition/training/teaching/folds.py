@@ -9,7 +9,7 @@ from recognition.images import open_grey
 from recognition.model import Model
 from recognition.pipeline import extract_records, read_lines
 from recognition.results import PageResult
-from recognition.training.teaching.answers import KeyedPage, is_legible
+from recognition.training.teaching.answers import KeyedPage, KeyedRow, is_legible
 from recognition.training.teaching.examples import Lesson
 from recognition.training.teaching.from_answers import keyed_labels
 
@@ -56,10 +56,17 @@ def folds_of(pages: Sequence[Studied]) -> list[Fold]:
     learnt = [each for each in pages if each.page.learnt]
     new = [each for each in pages if not each.page.learnt]
     if len(new) == 1:
-        page, middle = new[0].page, len(new[0].page.rows) // 2
-        halves = (page.rows[:middle], page.rows[middle:])
-        new = [study(replace(page, rows=rows), new[0].result) for rows in halves]
+        page, result = new[0].page, new[0].result
+        new = [study(replace(page, rows=rows), result) for rows in _halves(page.rows)]
     return [Fold(learnt + new[1 - side :: 2], new[side::2]) for side in (0, 1)]
+
+
+def _halves(rows: Sequence[KeyedRow]) -> list[Sequence[KeyedRow]]:
+    """A form has one row, so its fields are shared out."""
+    if len(rows) > 1:
+        return [rows[: len(rows) // 2], rows[len(rows) // 2 :]]
+    values = list(rows[0].values.items())
+    return [[replace(rows[0], values=dict(values[side::2]))] for side in (0, 1)]
 
 
 def _add_values(lesson: Lesson, type: str, values: Counter[str]) -> None:

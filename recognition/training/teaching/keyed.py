@@ -24,7 +24,7 @@ from recognition.training.teaching.tuning import Course, Progress, averaged, pup
 
 __all__ = ["KeyedPage", "KeyedRow", "Outcome", "teach_keyed", "teach_studied"]
 
-FEWEST_STEPS, STEPS_PER_LINE = 150, 1.8
+FEWEST_STEPS, STEPS_PER_LINE = 150, 2.2
 MOST_LINES_COUNTED = 4500  # more than this are learnt from, but take no longer
 SECONDS_PER_STEP = 0.135
 FEWEST_STEPS_TIMED = 1200  # a shorter course is allowed as long as this one
