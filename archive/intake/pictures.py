@@ -1,8 +1,11 @@
 """The JPEG copies of a page that browsers are shown. The original is never sent."""
 
+import functools
+import threading
 from io import BytesIO
 
 from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
 from PIL import Image
 
 from archive.models import Page
@@ -11,6 +14,9 @@ from recognition.results import Box
 VIEW_SIDE = 5000
 THUMBNAIL_SIDE = 480
 CROP_SIDE = 2000
+PAGES_KEPT_DECODED = 6  # a grey page takes 25 MB at most, and a coloured one 100 MB
+
+_decoding = threading.Lock()
 
 
 def write_pictures(page: Page, upright: Image.Image) -> None:
@@ -23,10 +29,20 @@ def write_pictures(page: Page, upright: Image.Image) -> None:
 
 
 def crop(page: Page, box: Box) -> bytes:
-    with page.image.open("rb") as file, Image.open(file, formats=["JPEG"]) as view:
-        scale = view.width / page.width
-        part = Box.between(*(edge * scale for edge in (box.x, box.y, box.right, box.bottom)))
-        return _jpeg(view.crop((part.x, part.y, part.right, part.bottom)), CROP_SIDE)
+    with _decoding:  # a page's first crops are asked for together
+        view = _decoded(str(page.image.name), page.read_at)
+    scale = view.width / page.width
+    part = Box.between(*(edge * scale for edge in (box.x, box.y, box.right, box.bottom)))
+    return _jpeg(view.crop((part.x, part.y, part.right, part.bottom)), CROP_SIDE)
+
+
+@functools.lru_cache(maxsize=PAGES_KEPT_DECODED)
+def _decoded(name: str, _read_at: object) -> Image.Image:
+    """A file's name may be used again once a page has been turned and read again."""
+    with default_storage.open(name) as file:
+        view = Image.open(file, formats=["JPEG"])
+        view.load()
+        return view
 
 
 def _jpeg(image: Image.Image, longest_side: int) -> bytes:

@@ -25,7 +25,7 @@ def part_around(upload: Upload) -> None:
         field__record__page__batch=upload.batch_id, ditto_of__isnull=False
     ).exclude(ditto_of__field__record__page=F("field__record__page"))
     for page in upload.batch.pages.filter(pk__in=reaching_back.values("field__record__page")):
-        if not _page_before(page):
+        if not page_before(page):
             with transaction.atomic():
                 page.lock()
                 carry_down(page)
@@ -45,7 +45,7 @@ def _link(page: Page) -> bool:
     if not keys:
         return False
     has_rows = page.definition.kind == "table"
-    sources = _foot(before, keys) if has_rows and (before := _page_before(page)) else {}
+    sources = _foot(before, keys) if has_rows and (before := page_before(page)) else {}
     values = _in_use(page).filter(field__key__in=keys).order_by("field__record__position")
     changed = []
     for value in values.annotate(key=F("field__key"), stray=F("field__record__unexplained")):
@@ -60,7 +60,7 @@ def _link(page: Page) -> bool:
     return bool(Value.objects.bulk_update(changed, ["ditto_of", "standard"]))
 
 
-def _page_before(page: Page) -> Page | None:
+def page_before(page: Page) -> Page | None:
     """The page that this one's rows continue, if there surely is one."""
     before = page.batch.pages.filter(position__lt=page.position).last()
     if not (before and before.version and page.version) or before.misfit:

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from archive.models import Field, Page
 from recognition.results import Box
 
-WIDEST_ROW = 22  # in its own heights; more would make the writing too small to read
+WIDEST_ROW = 18  # in its own heights; more would make the writing too small to read
+STEPS_A_ROW = 3  # a long row is passed along in jumps, so that most fields share a picture
 BESIDE_A_SPOT = 5  # in the spot's heights, so that its printed label shows
 
 
@@ -19,14 +20,22 @@ class Frame:
 
 
 def frame(field: Field) -> Frame:
-    page, row = field.record.page, _row(field)
+    return frame_in_row(field.record.page, field.box, _row(field))
+
+
+def frame_in_row(page: Page, box: Box, row: Box) -> Frame:
     return Frame(
-        picture=_with_margin(page, row, row.h * 2, max(row.h * 1.5, row.w / 5)),
-        row=_with_margin(page, row, row.h * 2, row.h * 0.1),
+        picture=_with_margin(page, row, row.h * 3, max(row.h * 2, row.w / 3.5)),
+        row=_with_margin(page, row, row.h * 3, row.h * 0.1),
         context=_with_margin(page, row, row.h * 0.6, row.h * 0.6),
-        close_up=_with_margin(page, field.box, row.h * 0.6, row.h * 0.5),
-        outline=_with_margin(page, field.box, row.h * 0.12, row.h * 0.08),
+        close_up=_with_margin(page, box, row.h * 0.6, row.h * 0.5),
+        outline=_with_margin(page, box, row.h * 0.12, row.h * 0.08),
     )
+
+
+def snippet(page: Page, box: Box) -> Box:
+    """A field alone, to be shown beside another."""
+    return _with_margin(page, box, box.h * 0.15, box.h * 0.1)
 
 
 def _row(field: Field) -> Box:
@@ -38,7 +47,9 @@ def _row(field: Field) -> Box:
     width = max(WIDEST_ROW * row.h, box.w)
     if row.w <= width:
         return row
-    left = min(max(box.x + (box.w - width) / 2, row.x), row.right - width)
+    step = width / STEPS_A_ROW
+    left = row.x + round((box.x + (box.w - width) / 2 - row.x) / step) * step
+    left = min(max(left, row.x, box.right - width), row.right - width, box.x)
     return Box.between(left, row.y, left + width, row.bottom)
 
 

@@ -2,10 +2,12 @@ from django.db.models.fields.files import FieldFile
 from django.http import FileResponse, Http404, HttpResponse
 from django.views.decorators.cache import cache_control
 
+from archive.forms.review import BoxForm
 from archive.intake.pictures import crop
-from archive.models import Page, Role, Task
-from archive.review.framing import frame
+from archive.models import Page, Role
 from archive.views.access import Request, requires
+from archive.views.parsing import cleaned
+from recognition.results import Box
 
 kept_by_the_browser = cache_control(private=True, max_age=3600)
 
@@ -22,11 +24,11 @@ def thumbnail(request: Request, page: Page) -> FileResponse:
     return _jpeg(page.thumbnail)
 
 
-@requires(Role.VOLUNTEER, Task)
+@requires(Role.VOLUNTEER, Page)
 @kept_by_the_browser
-def task_crop(request: Request, task: Task) -> HttpResponse:
-    jpeg = crop(task.field.record.page, frame(task.field).picture)
-    return HttpResponse(jpeg, content_type="image/jpeg")
+def part(request: Request, page: Page) -> HttpResponse:
+    box = Box(**cleaned(BoxForm(request.GET, page)))
+    return HttpResponse(crop(page, box), content_type="image/jpeg")
 
 
 def _jpeg(file: FieldFile) -> FileResponse:

@@ -1,57 +1,84 @@
+"""The keying screen, and what its scripts ask for."""
+
+from collections.abc import Callable
+from functools import wraps
 from typing import Any
 
-from django.http import HttpResponse
+import msgspec
+from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from archive.catalogue import progress
-from archive.forms.review import MAX_TEXT, TextForm
-from archive.models import Answer, Collection, Role, Task
-from archive.review import answers, queue
-from archive.review.framing import frame
-from archive.views.access import Request, requires
+from archive.forms.review import MAX_NOTE, MAX_TEXT, AnswerForm, HandForm, NoteForm, TypedForm
+from archive.keying import examples, hands, replies, spelling
+from archive.keying.tokens import token_of
+from archive.models import Collection, Page, Role, Task
+from archive.review import notes, queue
+from archive.views.access import Request, Subject, View, requires
 from archive.views.parsing import cleaned
+
+
+def for_scripts(model: type[Subject]) -> Callable[[Callable[[Request, Subject], object]], View]:
+    """Answers in JSON. A tab that was opened by someone else counts as signed out."""
+
+    def decorate(view: Callable[[Request, Subject], object]) -> View:
+        @wraps(view)
+        def answered(request: Request, subject: Subject) -> HttpResponse:
+            if request.POST.get("user", str(request.user.pk)) != str(request.user.pk):
+                return HttpResponse(status=401)
+            body = msgspec.json.encode(view(request, subject) or {})
+            return HttpResponse(body, content_type="application/json")
+
+        return never_cache(requires(Role.VOLUNTEER, model)(answered))
+
+    return decorate
+
+
+def screen(request: Request, collection: Collection, **more: Any) -> HttpResponse:
+    context = more | {
+        "collection": collection,
+        "max_text": MAX_TEXT,
+        "max_note": MAX_NOTE,
+        "any_task": token_of(0),
+        "lease_seconds": int(queue.LEASE.total_seconds()),
+    }
+    return render(request, "queue/keying.html", context)
 
 
 @never_cache
 @requires(Role.VOLUNTEER, Collection)
 def keying(request: Request, collection: Collection) -> HttpResponse:
-    return _next(request, collection)
-
-
-@never_cache
-@requires(Role.VOLUNTEER, Task)
-def revisit(request: Request, task: Task) -> HttpResponse:
-    own = task.answers.filter(author=request.user).last()
-    if own is None:
-        return _next(request, task.collection)
-    return _show(request, task.collection, task, text=answers.as_typed(own), revisit=True)
+    if not request.membership.practised:
+        return redirect("practice", collection.pk)
+    return screen(request, collection)
 
 
 @require_POST
-@requires(Role.VOLUNTEER, Task)
-def answer(request: Request, task: Task) -> HttpResponse:
-    text = cleaned(TextForm(request.POST))["text"]
-    draft = answers.interpret(task.field, text, request.user)
-    queried = draft.written or draft.content
-    if (why := answers.objection(draft)) and request.POST.get("queried") != queried:
-        return _show(request, task.collection, task, text=text, queried=queried, why=why)
-    return _next(request, task.collection, last=answers.answer_task(task, text, request.user))
+@for_scripts(Collection)
+def hand(request: Request, collection: Collection) -> hands.Hand:
+    asked = cleaned(HandForm(request.POST))
+    if asked["afresh"]:
+        queue.release(request.membership)
+    return hands.deal(request.membership, asked["unit"], set(asked["have"].split()), asked["tally"])
 
 
 @require_POST
-@requires(Role.VOLUNTEER, Task)
-def skip(request: Request, task: Task) -> HttpResponse:
+@for_scripts(Task)
+def answer(request: Request, task: Task) -> replies.Reply:
+    return replies.submit(task, replies.Keyed(**cleaned(AnswerForm(request.POST))), request.user)
+
+
+@require_POST
+@for_scripts(Task)
+def skip(request: Request, task: Task) -> None:
     queue.skip(task, request.user)
-    return _next(request, task.collection)
 
 
 @require_POST
-@requires(Role.VOLUNTEER, Task)
-def renew(request: Request, task: Task) -> HttpResponse:
-    queue.renew(task, request.user)
-    return HttpResponse(status=204)
+@for_scripts(Task)
+def note(request: Request, task: Task) -> None:
+    notes.write_note(task, **cleaned(NoteForm(request.POST)), author=request.user)
 
 
 @require_POST
@@ -61,21 +88,16 @@ def unskip(request: Request, collection: Collection) -> HttpResponse:
     return redirect("queue", collection.pk)
 
 
-def _next(request: Request, collection: Collection, last: Answer | None = None) -> HttpResponse:
-    return _show(request, collection, queue.claim(collection, request.user), last=last)
+@for_scripts(Page)
+def spellings(request: Request, page: Page) -> object:
+    asked = cleaned(TypedForm(request.GET))
+    if not page.version:
+        raise Http404
+    field = next((f for f in page.definition.fields if f.id == asked["field"]), None)
+    return {"found": spelling.completions(page, field, asked["typed"]) if field else []}
 
 
-def _show(request: Request, collection: Collection, task: Task | None, **more: Any) -> HttpResponse:
-    context = more | {
-        "collection": collection,
-        "task": task,
-        "left": queue.open_tasks(collection).count(),
-        "max_text": MAX_TEXT,
-    }
-    if task:
-        context["frame"] = frame(task.field)
-        context["choices"] = answers.offered(task.field)
-    else:
-        context["skipped"] = queue.skipped(collection, request.user).count()
-        context["reading"] = progress.of_batches(collection.batches.all()).busy
-    return render(request, f"queue/{'_task' if request.htmx else 'keying'}.html", context)
+@for_scripts(Task)
+def same_hand(request: Request, task: Task) -> object:
+    typed = cleaned(TypedForm(request.GET))["typed"]
+    return {"found": examples.examples(task.field, typed) if task.field else []}

@@ -17,20 +17,23 @@ export function clearTrouble() {
   trouble.textContent = "";
 }
 
+/** Resolves to the status, which is 0 if there was no answer, and the JSON reply. */
+export async function request(url, options = {}) {
+  const headers = { "X-CSRFToken": csrfToken(), "X-Requested-With": "fetch" };
+  const response = await fetch(url, { headers, ...options }).catch(() => Response.error());
+  const reply = await response.json().catch(() => null);
+  return { ok: response.ok, status: response.status, reply };
+}
+
 /** Resolves to the JSON reply, or to null once the failure is on the screen. */
 export async function post(url, values = {}) {
-  const response = await fetch(url, {
-    method: "POST",
-    headers: { "X-CSRFToken": csrfToken(), "X-Requested-With": "fetch" },
-    body: new URLSearchParams(values),
-  }).catch(() => Response.error());
-  const reply = await response.json().catch(() => ({}));
-  if (!response.ok) {
-    reportStatus(response.status, reply.error);
+  const { ok, status, reply } = await request(url, { method: "POST", body: new URLSearchParams(values) });
+  if (!ok) {
+    reportStatus(status, reply?.error);
     return null;
   }
   clearTrouble();
-  return reply;
+  return reply ?? {};
 }
 
 /** For requests that must not overtake one another. */

@@ -1,0 +1,50 @@
+"""The readings that go with a task which is not blind."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from archive.models import Answer, Content, Reading, RowCount, Task, Value, Way
+from archive.review.answers import as_typed
+from archive.review.votes import as_read
+
+
+@dataclass(frozen=True)
+class Option:
+    text: str
+    machine: bool = False
+    people: int = 0
+
+
+def options_of(tasks: Sequence[Task]) -> dict[int, list[Option]]:
+    """By task, in alphabetical order, so that no reading has the best place."""
+    open_eyed = [task for task in tasks if task.way in (Way.SIGHTED, Way.ARBITRATION)]
+    values = Value.objects.filter(field__in=[task.field_id for task in open_eyed if task.field_id])
+    readings = {v.pk: _as_typed(v.reading) for v in values.select_related("reading") if v.reading}
+    options = {}
+    for task in open_eyed:
+        machine = readings.get(task.field_id) if task.field_id else "0"
+        people = Counter(_said(task) if task.way == Way.ARBITRATION else ())
+        texts = sorted({*people, *([] if machine is None else [machine])}, key=str.casefold)
+        options[task.pk] = [Option(text, text == machine, people[text]) for text in texts]
+    return options
+
+
+def _as_typed(reading: Reading) -> str:
+    text = as_read(reading)
+    if text.content == Content.DITTO:
+        return '"'
+    return text.written or text.standard
+
+
+def _said(task: Task) -> list[str]:
+    """A corrected answer counts as it was left."""
+    if not task.field:
+        counts = RowCount.objects.filter(sample__page=task.page, late=False, withdrawn=False)
+        return list({count.task_id: str(count.missed) for count in counts.order_by("pk")}.values())
+    answers = Answer.objects.counted().filter(field__record__page=task.page)
+    if task.field.key in task.page.definition.heading_ids:
+        answers = answers.filter(field__key=task.field.key)
+    else:
+        answers = answers.filter(field=task.field)
+    return list({a.task_id or -a.pk: as_typed(a) for a in answers.order_by("pk")}.values())
