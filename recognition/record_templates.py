@@ -4,7 +4,15 @@ from typing import Annotated, Literal
 
 import msgspec
 
-RESERVED_IDS = {"page", "row", "needs_review", "unsure", "record_id", "machine_only"}
+RESERVED_IDS = {
+    "page",
+    "row",
+    "needs_review",
+    "unsure",
+    "record_id",
+    "machine_only",
+    "single_keyed",
+}
 
 FieldType = Literal[
     "surname",

@@ -1,11 +1,28 @@
 """How far a collection or a batch has got."""
 
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Count, Exists, Min, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
-from archive.models import Batch, Job, Page, Record, Task, Template, Value
+from archive.models import (
+    BY_PEOPLE,
+    CHECKED,
+    UNCHECKED,
+    Basis,
+    Batch,
+    Job,
+    Page,
+    Record,
+    Task,
+    Template,
+    TemplateVersion,
+    Value,
+    Way,
+)
+
+FINISHED = (*BY_PEOPLE, Basis.ACCEPTED)
 
 
 @dataclass(frozen=True)
@@ -15,13 +32,41 @@ class Progress:
     failed: int
     misfits: int
     busy: int
+    stale: int
     records: int
-    checked: int
-    to_check: int
+    by_basis: Mapping[str, int]  # fields
+    to_check: int  # tasks. The audit's are on finished fields, and a disputed field has none.
+
+    def count(self, bases: Iterable[str]) -> int:
+        return sum(self.by_basis.get(basis, 0) for basis in bases)
 
     @property
-    def for_people(self) -> int:
-        return self.checked + self.to_check
+    def fields(self) -> int:
+        return self.count(Basis)
+
+    @property
+    def finished(self) -> int:
+        return self.count(FINISHED)
+
+    @property
+    def checked(self) -> int:
+        return self.count(CHECKED)
+
+    @property
+    def single_keyed(self) -> int:
+        return self.count(UNCHECKED)
+
+    @property
+    def accepted(self) -> int:
+        return self.count([Basis.ACCEPTED])
+
+    @property
+    def disputed(self) -> int:
+        return self.count([Basis.DISPUTED])
+
+    @property
+    def doubted(self) -> int:
+        return self.count([Basis.DOUBTED])
 
     @property
     def unread(self) -> int:
@@ -30,10 +75,10 @@ class Progress:
 
 def of_batches(batches: QuerySet[Batch], template: Template | None = None) -> Progress:
     """With a template, of the pages that follow it or are still to be tried on it."""
-    records = Record.objects.filter(page__batch__in=batches, removed=False)
+    pages = Page.objects.filter(batch__in=batches)
     jobs = Job.objects.filter(upload__batch__in=batches)
     if template:
-        records = records.filter(page__version__template=template)
+        pages = pages.filter(version__template=template)
         expected = Q(page__version=None, upload__batch__template=template)
         jobs = jobs.filter(Q(page__version__template=template) | expected)
     done = Q(state=Job.State.DONE)
@@ -44,14 +89,13 @@ def of_batches(batches: QuerySet[Batch], template: Template | None = None) -> Pr
         misfits=Count("page", filter=done & ~Q(page__misfit="")),
         failed=Count("page", filter=Q(state=Job.State.FAILED)),
         busy=Count("pk", filter=Q(state__in=[Job.State.WAITING, Job.State.RUNNING])),
+        stale=Count("page", filter=Q(page__stale=True)),
     )
     return Progress(
         **counts,
-        records=records.count(),
-        checked=Value.objects.filter(field__record__in=records).aggregate(
-            n=Count("answer", distinct=True)  # every row shares the heading's answers
-        )["n"],
-        to_check=Task.objects.filter(field__record__in=records, state=Task.State.OPEN).count(),
+        records=Record.objects.filter(page__in=pages, removed=False).count(),
+        by_basis=dict(indexed_values(pages).values_list("basis").annotate(Count("pk"))),
+        to_check=work_left().filter(page__in=pages).count(),
     )
 
 
@@ -59,16 +103,40 @@ def of_batch(batch: Batch) -> Progress:
     return of_batches(Batch.objects.filter(pk=batch.pk))
 
 
-def pages_with_counts(batch: Batch) -> QuerySet[Page]:
-    """Each page with its job, its number of `rows` and its number of fields `to_check`."""
-    rows = Record.objects.filter(page=OuterRef("pk"), removed=False).order_by().values("page")
-    tasks = Task.objects.filter(field__record__page=OuterRef("pk"), state=Task.State.OPEN).values(
-        "field__record__page"
+def indexed_values(pages: QuerySet[Page]) -> QuerySet[Value]:
+    """Those of the fields that are switched on, with each page's heading once."""
+    records = Record.objects.filter(page__in=pages, removed=False).order_by()
+    first_rows = records.values("page").annotate(first=Min("pk")).values("first")
+    values = Value.objects.filter(field__record__in=records)
+    for version in TemplateVersion.objects.filter(pk__in=pages.values("version")):
+        template = version.definition
+        on_its_pages = Q(field__record__page__version=version)
+        enabled = [field.id for field in template.enabled_fields]
+        wanted = Q(field__key__in=enabled)
+        if template.heading_ids:
+            wanted &= ~Q(field__key__in=template.heading_ids) | Q(field__record__in=first_rows)
+        values = values.filter(~on_its_pages | wanted)
+    return values
+
+
+def work_left() -> QuerySet[Task]:
+    """Known-answer fields test a person, and finish nothing."""
+    return Task.objects.filter(state=Task.State.OPEN).exclude(way=Way.KNOWN)
+
+
+def with_counts(pages: QuerySet[Page]) -> QuerySet[Page]:
+    """Each page with its job, its number of `rows` and `to_check`, and if any is `disputed`."""
+    disputed = Value.objects.filter(basis=Basis.DISPUTED, field__record__removed=False)
+    return pages.select_related("job", "version").annotate(
+        rows=_count_on_page(Record.objects.filter(removed=False)),
+        to_check=_count_on_page(work_left()),
+        disputed=Exists(disputed.filter(field__record__page=OuterRef("pk"))),
     )
-    return batch.pages.select_related("job", "version").annotate(
-        rows=Coalesce(Subquery(rows.annotate(n=Count("pk")).values("n")), 0),
-        to_check=Coalesce(Subquery(tasks.annotate(n=Count("pk")).values("n")), 0),
-    )
+
+
+def _count_on_page(rows: QuerySet[Record] | QuerySet[Task]) -> Coalesce:
+    own = rows.filter(page=OuterRef("pk")).order_by().values("page")
+    return Coalesce(Subquery(own.annotate(n=Count("pk")).values("n")), 0)
 
 
 def failures(batch: Batch) -> QuerySet[Job]:

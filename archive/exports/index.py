@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
+from archive.exports.caveats import MACHINE_ONLY, NEEDS_REVIEW, SINGLE_KEYED, Caveats
 from archive.models import Batch, Template, Value
 from archive.review.answers import as_typed, not_understood
-from archive.review.values import Row, rows_of
+from archive.review.values import Row, refresh_stale, rows_of
 from recognition.formats.index_csv import index_columns, index_row
 from recognition.formats.spreadsheets import csv_lines
 from recognition.record_templates import Field
@@ -20,7 +21,8 @@ def index_csv(
     fields = template.current.definition.enabled_fields
     columns = [
         *index_columns(template.current.definition),
-        "machine_only",
+        MACHINE_ONLY,
+        SINGLE_KEYED,
         *(f"{field.id}_as_written" for field in fields if field.type in ALSO_AS_WRITTEN),
         *(f"batch_{part}" for part in CITATION),
         "record_id",
@@ -38,17 +40,22 @@ def index_csv(
 def _batch_rows(batch: Batch, template: Template) -> Iterator[dict[str, object]]:
     fields = template.current.definition.enabled_fields
     citation = {f"batch_{part}": getattr(batch, part) for part in CITATION}
+    caveats = Caveats()
     for page in batch.pages.filter(version__template=template):
+        refresh_stale(batch.pages.filter(pk=page.pk))
         for number, row in enumerate(rows_of(page), 1):
-            yield _cells(page.name, number, row, fields) | citation
+            yield _cells(page.name, number, row, fields, caveats) | citation
 
 
-def _cells(page: str, number: int, row: Row, fields: Sequence[Field]) -> dict[str, object]:
+def _cells(
+    page: str, number: int, row: Row, fields: Sequence[Field], caveats: Caveats
+) -> dict[str, object]:
     # A page that is still to be read with a changed template lacks the new fields.
     values = {field.id: row.values.get(field.id, Value()) for field in fields}
     standard = {field.id: _standard(values[field.id], field) for field in fields}
-    cells = index_row(page, number, standard, (k for k, v in values.items() if v.needs_review))
-    cells["machine_only"] = "|".join(key for key, value in values.items() if _unseen(value))
+    named = caveats.of_next_row(values)
+    cells = index_row(page, number, standard, named[NEEDS_REVIEW])
+    cells |= {column: "|".join(named[column]) for column in (MACHINE_ONLY, SINGLE_KEYED)}
     cells["record_id"] = str(row.record.uuid)
     for key, value in values.items():
         cells[f"{key}_as_written"] = as_typed(value)
@@ -62,7 +69,3 @@ def _standard(value: Value, field: Field) -> str:
     """Text that the type cannot take is kept as written. A date has another column for that."""
     meant = value.ditto_of or value
     return meant.written if not_understood(meant) and field.type != "date" else value.standard
-
-
-def _unseen(value: Value) -> bool:
-    return value.answer_id is None or (value.ditto_of is not None and _unseen(value.ditto_of))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
-from archive.models import Basis, Content, Line, Page, Record, Value
+from archive.models import CHECKED, UNCHECKED, Basis, Content, Line, Page, Record, Value, Way
 from archive.review.answers import as_typed, not_understood, standing_answer
 from archive.review.values import Row, rows_of
 from recognition.entities.values import allowed_values
@@ -15,6 +15,12 @@ from recognition.results import Box
 
 LOW, HIGH = 0.5, 0.9
 MOST_COLUMNS_BESIDE_THE_SCAN = 5
+TINTS: dict[str, str] = {
+    **dict.fromkeys(CHECKED, "checked"),
+    **dict.fromkeys(UNCHECKED, "single"),
+    Basis.ACCEPTED: "accepted",
+    Basis.DISPUTED: "disputed",
+}
 
 
 @dataclass(frozen=True)
@@ -27,6 +33,7 @@ class Cell:
     seen: int | None  # the answer that stands
     tint: str
     status: str
+    confirmed: bool = False  # so that confirming it again would add nothing
     note: str = ""  # the standard value, where that is not the text
     warning: bool = False
     alternatives: tuple[str, ...] = ()
@@ -76,12 +83,6 @@ def transcription(page: Page) -> list[Cell]:
 
 
 def _field_cell(value: Value, label: str, choices: tuple[str, ...]) -> Cell:
-    if value.answer:
-        tint, status = "checked", f"{value.get_basis_display()} · {value.answer.author or '–'}"
-    else:
-        tint, status = _tint(value.confidence), _sureness(value.confidence)
-        if value.basis == Basis.ACCEPTED or not value.reading:
-            status = value.get_basis_display()
     note, warning = _note(value, choices)
     alternatives = value.reading.alternatives if value.reading else ()
     return Cell(
@@ -91,13 +92,36 @@ def _field_cell(value: Value, label: str, choices: tuple[str, ...]) -> Cell:
         box=value.field.box,
         text=as_typed(value),
         seen=value.answer_id,
-        tint=tint,
-        status=status,
+        tint=tint_of(value),
+        status=status_of(value),
+        confirmed=_is_confirmed(value),
         note=note,
         warning=warning,
         alternatives=tuple(alternatives),
         choices=choices,
     )
+
+
+def tint_of(value: Value) -> str:
+    return TINTS.get(value.basis) or ("waiting" if value.answer else _tint(value.confidence))
+
+
+def status_of(value: Value) -> str:
+    parts = [value.get_basis_display()]
+    if value.answer and value.basis == Basis.DOUBTED:
+        parts.append(_("keyed by %s, and waiting for someone else") % (value.answer.author or "–"))
+    elif value.answer and value.basis != Basis.DISPUTED:
+        parts.append(str(value.answer.author or "–"))
+    elif value.reading and not value.answer:
+        parts.append(_sureness(value.confidence, calibrated=value.error is not None))
+    if value.ditto_of and value.ditto_of.basis not in CHECKED:
+        parts.append(_("what it repeats is not checked"))
+    return " · ".join(parts)
+
+
+def _is_confirmed(value: Value) -> bool:
+    edited_own = value.basis in UNCHECKED and value.answer and value.answer.way == Way.EDITOR
+    return value.basis in CHECKED or bool(edited_own)
 
 
 def _note(value: Value, choices: tuple[str, ...]) -> tuple[str, bool]:
@@ -113,14 +137,17 @@ def _note(value: Value, choices: tuple[str, ...]) -> tuple[str, bool]:
 def _line_cell(line: Line, label: str) -> Cell:
     if answer := standing_answer(line):
         status = f"{Basis.EDITED.label} · {answer.author or '–'}"
-        return Cell("line", line.pk, label, line.box, answer.text, answer.pk, "checked", status)
-    tint, status = _tint(line.confidence), _sureness(line.confidence)
-    return Cell("line", line.pk, label, line.box, line.text, None, tint, status)
+        text, seen = answer.text, answer.pk
+        return Cell("line", line.pk, label, line.box, text, seen, "checked", status, confirmed=True)
+    status = f"{Basis.DOUBTED.label} · {_sureness(line.confidence, calibrated=False)}"
+    return Cell("line", line.pk, label, line.box, line.text, None, _tint(line.confidence), status)
 
 
 def _tint(confidence: float) -> str:
     return "low" if confidence < LOW else "middle" if confidence < HIGH else "high"
 
 
-def _sureness(confidence: float) -> str:
-    return _("Not checked · the machine is %d%% sure") % min(99, int(confidence * 100))
+def _sureness(confidence: float, calibrated: bool) -> str:
+    if calibrated:
+        return _("%s%% likely to be right") % min(99.9, int(confidence * 1000) / 10)
+    return _("the machine is %d%% sure, uncalibrated") % min(99, int(confidence * 100))

@@ -6,7 +6,7 @@ from datetime import datetime
 
 from django.utils.translation import gettext as _
 
-from archive.models import Answer, LineAnswer, Page, Record, RowChange, User, Value
+from archive.models import Answer, LineAnswer, Page, Record, RowChange, User, Value, Way
 
 REMOVALS = (RowChange.Kind.REMOVED, RowChange.Kind.DROPPED)
 
@@ -21,6 +21,9 @@ class Entry:
     after: str = ""
     late: bool = False
     restorable: bool = False
+    withdrawn: bool = False
+    way: str = ""
+    field: int | None = None
 
 
 def history(page: Page) -> list[Entry]:
@@ -33,14 +36,23 @@ def _answers(page: Page) -> Iterator[Entry]:
     read = Value.objects.filter(field__record__page=page).exclude(reading=None)
     stood = dict(read.values_list("field", "reading__written"))
     labels = {field.id: field.label for field in page.definition.fields}
-    answers = Answer.objects.filter(field__record__page=page).order_by("pk")
-    for answer in answers.select_related("author", "field__record"):
-        label = labels.get(answer.field.key) or answer.field.definition.label
+    answers = Answer.objects.filter(field__record__page=page).exclude(way=Way.KNOWN)
+    for answer in answers.select_related("author", "field__record").order_by("pk"):
         text = answer.written or f"({answer.get_content_display().lower()})"
-        before = stood.get(answer.field_id, "")
-        record = answer.field.record
-        yield Entry(answer.created_at, answer.author, record, label, before, text, answer.late)
-        if not answer.late:
+        yield Entry(
+            answer.created_at,
+            answer.author,
+            answer.field.record,
+            labels.get(answer.field.key) or answer.field.definition.label,
+            # Only an edit replaces what stood. Any other answer is one voice among several.
+            stood.get(answer.field_id, "") if answer.way == Way.EDITOR else "",
+            text,
+            answer.late,
+            withdrawn=answer.withdrawn,
+            way=answer.get_way_display(),
+            field=answer.field_id,
+        )
+        if not (answer.late or answer.withdrawn):
             stood[answer.field_id] = text
 
 

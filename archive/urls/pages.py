@@ -1,6 +1,14 @@
 from django.urls import path
 
-from archive.views import batches, designer, editor, page_templates, pictures, record_templates
+from archive.views import (
+    batches,
+    designer,
+    editor,
+    head_start,
+    page_templates,
+    pictures,
+    record_templates,
+)
 
 urlpatterns = [
     path("collections/<int:pk>/templates/new/", record_templates.add, name="new-template"),
@@ -15,6 +23,7 @@ urlpatterns = [
     path("batches/<int:pk>/", batches.detail, name="batch"),
     path("batches/<int:pk>/citation/", batches.edit, name="citation"),
     path("batches/<int:pk>/upload/", batches.upload, name="upload"),
+    path("batches/<int:pk>/head-start/", head_start.head_start, name="head-start"),
     path("batches/<int:pk>/retry/", batches.retry_all, name="retry-all"),
     path("jobs/<int:pk>/retry/", batches.retry, name="retry"),
     path("jobs/<int:pk>/dismiss/", batches.dismiss, name="dismiss"),
@@ -33,6 +42,7 @@ urlpatterns = [
     path("records/<int:pk>/restore/", editor.restore_row, name="restore-row"),
     path("records/<int:pk>/box/", editor.rebox_row, name="rebox-row"),
     path("fields/<int:pk>/", editor.edit_field, name="field"),
+    path("fields/<int:pk>/history/", editor.history_of_field, name="field-history"),
     path("fields/<int:pk>/box/", editor.rebox_field, name="rebox-field"),
     path("lines/<int:pk>/", editor.edit_line, name="line"),
 ]

@@ -36,7 +36,7 @@ def _citation_form(request: Request, batch: Batch) -> HttpResponse:
 
 @requires(Role.ARBITRATOR, Batch)
 def detail(request: Request, batch: Batch) -> HttpResponse:
-    pages = Paginator(progress.pages_with_counts(batch), PAGES_A_SCREEN)
+    pages = Paginator(progress.with_counts(batch.pages.all()), PAGES_A_SCREEN)
     context = {
         "collection": batch.collection,
         "batch": batch,

@@ -1,13 +1,17 @@
+from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from archive.catalogue import progress
 from archive.catalogue.collections import create_collection
+from archive.catalogue.review_settings import change_review
 from archive.catalogue.sample import load_sample
 from archive.forms.catalogue import CollectionForm, TemplateChoiceForm
+from archive.forms.review_settings import ReviewSettingsForm
 from archive.models import Collection, Role, User
 from archive.views.access import Request, requires
 
@@ -55,8 +59,26 @@ def detail(request: Request, collection: Collection) -> HttpResponse:
 def edit(request: Request, collection: Collection) -> HttpResponse:
     form = CollectionForm(request.POST or None, instance=Collection.objects.get(pk=collection.pk))
     if form.is_valid():
-        return redirect(form.save())
-    return render(request, "collections/settings.html", {"collection": collection, "form": form})
+        form.instance.save(update_fields=form.changed_data)
+        return redirect(collection)
+    return _settings(request, collection, form, ReviewSettingsForm(None, collection))
+
+
+@requires(Role.ARCHIVIST, Collection)
+def edit_review(request: Request, collection: Collection) -> HttpResponse:
+    review = ReviewSettingsForm(request.POST or None, collection)
+    if review.is_valid():
+        change_review(collection, **review.cleaned_data)
+        messages.success(request, _("Saved. Every answer is kept."))
+        return redirect("settings", collection.pk)
+    return _settings(request, collection, CollectionForm(instance=collection), review)
+
+
+def _settings(
+    request: Request, collection: Collection, form: CollectionForm, review: ReviewSettingsForm
+) -> HttpResponse:
+    context = {"collection": collection, "form": form, "review": review}
+    return render(request, "collections/settings.html", context)
 
 
 def _require_founder(request: Request) -> None:

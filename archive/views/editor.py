@@ -11,6 +11,7 @@ from django.views.decorators.http import require_POST
 from archive.forms.review import MAX_TEXT, BoxForm, TextForm
 from archive.models import Field, Line, Page, Record, Role
 from archive.review import answers, cells, rows
+from archive.review.field_history import field_history
 from archive.review.history import history
 from archive.views.access import Request, requires
 from archive.views.parsing import cleaned
@@ -39,6 +40,13 @@ def page_history(request: Request, page: Page) -> HttpResponse:
         (entry, numbers.get(entry.record) if entry.record else None) for entry in history(page)
     ]
     return render(request, "editor/_history.html", {"entries": entries})
+
+
+@never_cache
+@requires(Role.ARBITRATOR, Field)
+def history_of_field(request: Request, field: Field) -> HttpResponse:
+    context = {"collection": field.collection, "field": field, "history": field_history(field)}
+    return render(request, f"editor/{'_' if request.htmx else ''}field_history.html", context)
 
 
 @require_POST

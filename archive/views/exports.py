@@ -4,8 +4,10 @@ from django.shortcuts import render
 
 from archive.catalogue import progress
 from archive.catalogue.page_templates import templates_in
+from archive.exports.credits import credited
 from archive.exports.index import index_csv
 from archive.models import Batch, Collection, Role, Template
+from archive.review.audit import audit
 from archive.views.access import Request, requires
 from archive.views.downloads import saved_as
 from archive.views.parsing import named
@@ -17,6 +19,8 @@ def choose(request: Request, collection: Collection) -> HttpResponse:
     context = {
         "collection": collection,
         "templates": [(t, progress.of_batches(batches, t)) for t in templates_in(batches)],
+        "audit": audit(collection),
+        "credited": credited(collection),
     }
     return render(request, "collections/export.html", context)
 

@@ -1,18 +1,20 @@
 import pytest
 from django.urls import reverse
 
-from archive.models import Answer, Task
+from archive.models import Answer, Collection, Mode, Role, Task, Way
 from archive.review import rows
 from archive.review.answers import edit_field, edit_line
 from archive.review.cells import grid, transcription
+from archive.review.field_history import field_history
 from archive.review.history import history
+from archive.review.withdrawal import set_withdrawn
 from recognition.results import Box
 
-from .building import ROWS, exported, field_at, read_page
+from .building import ROWS, exported, field_at, key, make_batch, member, read_page
 
 
-def column(page, key):
-    return [row[key] for row in exported(page.batch)]
+def column(page, name):
+    return [row[name] for row in exported(page.batch)]
 
 
 def test_a_correction_carries_down_the_dittos(page, archivist):
@@ -123,3 +125,58 @@ def test_queries_do_not_grow_with_rows(batch, archivist, signed_in, django_asser
     url = reverse("field", args=[field_at(page, 1, "surname").pk])
     with django_assert_max_num_queries(30):
         client.post(url, {"text": "Abeille"})
+
+
+def first_cell(page):
+    return grid(page).rows[0][1][0]
+
+
+def test_an_answer_that_settles_nothing_does_not_look_checked(page, archivist, volunteer):
+    key(field_at(page, 1, "surname"), "Abeille", volunteer)
+    assert (first_cell(page).tint, first_cell(page).confirmed) == ("waiting", False)
+
+    key(field_at(page, 1, "surname"), "Aubel", archivist)
+    assert (first_cell(page).tint, first_cell(page).confirmed) == ("disputed", False)
+
+
+def test_accepted_single_keyed_and_checked_look_different(batch, volunteer):
+    page = read_page(batch, accepted=["surname"])
+    key(field_at(page, 1, "given_names"), "Marie", volunteer)
+    Collection.objects.update(mode=Mode.SOLO)
+    key(field_at(page, 1, "date"), "2 mai 1903", volunteer)
+    assert [cell.tint for cell in grid(page).rows[0][1]] == ["accepted", "checked", "single"]
+
+
+def test_confidence_says_whether_it_is_calibrated(page):
+    assert "80% sure, uncalibrated" in first_cell(page).status
+    assert "% likely" in first_cell(read_page(page.batch, name="p2", accepted=["surname"])).status
+
+
+def test_a_fields_history_has_every_reading_and_answer(page, archivist, volunteer, signed_in):
+    field = field_at(page, 1, "surname")
+    key(field, "Abeille", volunteer)
+    set_withdrawn(page.collection, volunteer)
+    edit_field(field, "Aubel", archivist, None)
+    edit_field(field, "Abeil", archivist, None)
+
+    text = signed_in(archivist).get(reverse("field-history", args=[field.pk])).text
+    expected = ["Surname: Aubel", "Model test", "Abeille", "Keyed blind · volunteer", "withdrawn"]
+    assert [part for part in [*expected, "came late"] if part not in text] == []
+
+
+def test_known_answer_attempts_are_no_history(page, volunteer):
+    field = field_at(page, 1, "surname")
+    key(field, "Abel", volunteer)
+    Answer.objects.create(**Answer.objects.values().get() | {"id": None, "way": Way.KNOWN})
+    assert len(history(page)) == len(field_history(field).answers) == 1
+
+
+def test_an_audit_sample_shows_only_once_it_is_decided(archivist):
+    batch = make_batch(archivist, audit_share=1)
+    volunteer = member(batch.collection, Role.VOLUNTEER, "volunteer")
+    page = read_page(batch, accepted=["surname"])
+    key(field_at(page, 1, "surname"), "Abeille", volunteer)
+    assert not field_history(field_at(page, 1, "surname")).sample
+
+    key(field_at(page, 1, "surname"), "Abeille", archivist)
+    assert field_history(field_at(page, 1, "surname")).sample.wrong

@@ -2,6 +2,7 @@
 
 import { $ } from "../dom.js";
 import { around, boxOf, clamp } from "./boxes.js";
+import { enableFieldHistory } from "./history.js";
 import { enableRowTools } from "./rows.js";
 import { isChanged, revert, save } from "./saving.js";
 import { cells, current, point, redraw, select } from "./selection.js";
@@ -90,6 +91,7 @@ addEventListener("beforeunload", (event) => {
 });
 
 enableRowTools(viewer);
+enableFieldHistory();
 $(".panel").inert = false;
 if (cells().length) viewer.openOn(around(cells().map(boxOf))); // many scans are mostly margin
 redraw();

@@ -12,7 +12,7 @@ export function save(id, confirmed) {
     const input = document.getElementById(id);
     if (!input) return;
     const due = confirmed
-      ? isChanged(input) || !input.dataset.seen
+      ? isChanged(input) || !input.hasAttribute("data-confirmed")
       : isChanged(input) && !input.dataset.conflict;
     if (!due) return;
     const text = input.value;
@@ -42,6 +42,7 @@ function show(input, cell, typed) {
   if (input.defaultValue !== cell.text) input.defaultValue = cell.text;
   if (input.value !== typed) input.value = typed;
   Object.assign(input.dataset, { seen: cell.seen ?? "", status: cell.status });
+  input.toggleAttribute("data-confirmed", cell.confirmed);
   unflag(input);
   input.parentElement.className = cell.tint;
   input.nextElementSibling.textContent = cell.note;

@@ -39,6 +39,7 @@ function markCurrent() {
   else document.getElementById("box-row")?.remove();
   for (const button of document.querySelectorAll("[data-needs-row]")) button.disabled = !row;
   document.querySelector("#rebox-field").disabled = !chosen?.dataset.rebox;
+  document.querySelector("#show-field-history").disabled = !chosen?.dataset.history;
   if (chosen) describe(chosen);
 }
 

@@ -1,0 +1,40 @@
+"""The columns of the index that name the fields that were not checked."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+
+from archive.models import UNCHECKED, Value
+
+NEEDS_REVIEW, MACHINE_ONLY, SINGLE_KEYED = "needs_review", "machine_only", "single_keyed"
+
+
+class Caveats:
+    """Give it rows in order: a ditto is no surer than its source, nor than the dittos between."""
+
+    def __init__(self) -> None:
+        self._runs: dict[str, tuple[Value, set[str]]] = {}  # by field id: a source, and its dittos'
+
+    def of_next_row(self, values: Mapping[str, Value]) -> dict[str, list[str]]:
+        """The field ids that each column names."""
+        named = defaultdict(list)
+        for key, value in values.items():
+            for column in self._of(key, value):
+                named[column].append(key)
+        return named
+
+    def _of(self, key: str, value: Value) -> set[str]:
+        if not value.ditto_of:
+            return _own(value)
+        source, above = self._runs.get(key, (None, set()))
+        columns = _own(value) | (above if source == value.ditto_of else _own(value.ditto_of))
+        self._runs[key] = value.ditto_of, columns
+        return columns
+
+
+def _own(value: Value) -> set[str]:
+    holds = {
+        NEEDS_REVIEW: value.needs_review,
+        MACHINE_ONLY: value.answer_id is None,
+        SINGLE_KEYED: value.basis in UNCHECKED,
+    }
+    return {column for column in holds if holds[column]}
