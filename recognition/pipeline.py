@@ -4,8 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
+import numpy as np
+
 from recognition.arrays import Grey
 from recognition.device import choose_device
+from recognition.entities.strays import with_strays
 from recognition.entities.tables import table_records
 from recognition.errors import InputError
 from recognition.forms.locating import find_entries
@@ -40,7 +43,11 @@ def read_lines(scan: Grey, layout: Layout, model: Model) -> PageReading:
     lexicon = model.vocabulary.lexicon(language, "words")
     lines = read_words(lattices, layout.lines, lexicon)
     entries = read_entries(page, layout.entries, model.engine)
-    return PageReading(model.version, lines, entries)
+    strays = tuple(
+        read_words(model.engine.read(np.rot90(page, s.turns), s.lines), s.lines, lexicon)
+        for s in layout.strays
+    )
+    return PageReading(model.version, lines, entries, strays)
 
 
 def extract_records(
@@ -50,6 +57,7 @@ def extract_records(
     if forms and template.kind == "form":
         return forms
     rows = table_records(layout, reading, template, model.vocabulary)
+    rows = with_strays(rows, layout, reading, template, model.vocabulary)
     return with_heading(rows, forms[0].fields if forms else {}, template)
 
 

@@ -1,5 +1,6 @@
 """The plain, frozen data that passes between the stages. Pixels are the upright page's."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TypeVar
@@ -36,6 +37,18 @@ class Box:
     @property
     def bottom(self) -> int:
         return self.y + self.h
+
+    @property
+    def middle(self) -> Point:
+        return self.x + self.w / 2, self.y + self.h / 2
+
+    def holds(self, x: float, y: float) -> bool:
+        return self.x <= x <= self.right and self.y <= y <= self.bottom
+
+    def gap_to(self, other: "Box") -> float:
+        """Between their nearest points."""
+        across = max(self.x - other.right, other.x - self.right, 0)
+        return math.hypot(across, max(self.y - other.bottom, other.y - self.bottom, 0))
 
 
 @dataclass(frozen=True)
@@ -94,6 +107,16 @@ class Entry:
 
 
 @dataclass(frozen=True)
+class Stray:
+    """Writing in or around a table that none of its rows holds. It may be print or a tally."""
+
+    box: Box
+    lines: tuple[Line, ...]
+    row: Row | None = None  # if it lies under the columns; its cells point into `lines`
+    turns: int = 0  # `lines` are those of the page after this many more quarter turns
+
+
+@dataclass(frozen=True)
 class Layout:
     width: int
     height: int
@@ -104,6 +127,7 @@ class Layout:
     rows: tuple[Row, ...] = ()  # in reading order
     body: tuple[Point, ...] = ()  # a ruled table's corners, clockwise from the top left
     entries: tuple[Entry, ...] = ()
+    strays: tuple[Stray, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -129,6 +153,7 @@ class PageReading:
     model_version: str
     lines: tuple[LineReading, ...]  # one for each of Layout.lines; a stain has no words
     entries: tuple[bytes, ...] = ()  # a lattice for each of Layout.entries; empty if it is blank
+    strays: tuple[tuple[LineReading, ...], ...] = ()  # the lines of each of Layout.strays
 
 
 @dataclass(frozen=True)
@@ -147,7 +172,7 @@ class FieldReading:
 class Record:
     fields: dict[str, FieldReading]  # by field id, for every field that is switched on
     box: Box
-    unexplained: bool = False  # writing in the table that does not read as a record
+    unexplained: bool = False  # writing that does not read as a record, or is out of place
 
 
 @dataclass(frozen=True)

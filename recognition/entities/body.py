@@ -43,9 +43,19 @@ def written_cells(row: Row, reading: PageReading, template: RecordTemplate) -> l
 
 
 def names_in(cells: Sequence[str], template: RecordTemplate) -> list[str]:
+    return [cells[number] for number in _name_columns(template)]
+
+
+def key_columns(template: RecordTemplate) -> list[int]:
+    """Those that hold names, or else the widest that is read."""
+    read = [n for n, column in enumerate(template.columns) if column.fields and not column.tick]
+    return _name_columns(template) or sorted(read, key=lambda n: -template.columns[n].width)[:1]
+
+
+def _name_columns(template: RecordTemplate) -> list[int]:
     return [
-        text
-        for text, column in zip(cells, template.columns, strict=True)
+        number
+        for number, column in enumerate(template.columns)
         if any(template.field(name).type in NAME_TYPES for name in column.fields)
     ]
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from recognition.arrays import Grey
 from recognition.forms.labels import label_shifts, spot_start
+from recognition.forms.leftovers import with_leftovers
 from recognition.forms.registration import Fit, ends, letter_width, register, spots_of
 from recognition.forms.sightings import Print, read_print, sight
 from recognition.forms.writing import Frame, writing_in
@@ -34,7 +35,8 @@ def find_entries(
     readings = _read_print(page, layout, lines, body, template, engine)
     wordings = {a.text for a in template.anchors} | {a for s in template.spots for a in s.after}
     sighted = {wording: sight(wording, readings) for wording in wordings}
-    forms = _forms(register({a: sighted[a.text] for a in template.anchors}), body, template)
+    registered = register({a: sighted[a.text] for a in template.anchors})
+    forms = _forms(registered, body, template)
     entries: list[Entry] = []
     for number, form in enumerate(forms):
         shifts = label_shifts(form, template.anchors, sighted)
@@ -46,6 +48,8 @@ def find_entries(
             entry = _entry(spot, frame, writing_in(page, frame, lines, engine))
             certainty = 1 if spot in shifts else _certainty_without_label(spot, fit)
             _add(entries, replace(entry, form=number, certainty=certainty), spot.continues)
+    if entries and template.kind == "form":
+        return with_leftovers(entries, registered, page, layout, template, engine)
     return tuple(entries)
 
 

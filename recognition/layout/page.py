@@ -1,6 +1,7 @@
 """The layout of one page."""
 
 from dataclasses import dataclass, field, replace
+from itertools import groupby
 
 import numpy as np
 
@@ -11,10 +12,12 @@ from recognition.layout.grid import fit_grids
 from recognition.layout.order import join, reading_order
 from recognition.layout.rows import TableRow, table_rows
 from recognition.layout.scaling import View, look_at, put_right
+from recognition.layout.sideways import sideways_notes
+from recognition.layout.strays import Rows, stray_rows
 from recognition.layout.ticks import marked
 from recognition.layout.tracing import Trace, skew_of, trace_lines, trace_rules, usual_size
 from recognition.record_templates import NAME_TYPES, RecordTemplate
-from recognition.results import Box, Cell, Layout, Line, Point, Row, Rule
+from recognition.results import Box, Cell, Layout, Line, Point, Row, Rule, Stray
 from recognition.runtime import Runner
 
 GRID_COLUMNS = 6  # a table with this many is known by the pattern of its rules alone
@@ -32,6 +35,7 @@ class _Found:
     rows: list[Row] = field(default_factory=list)
     lines: list[Line] = field(default_factory=list)
     body: tuple[Point, ...] = ()
+    strays: list[Stray] = field(default_factory=list)
 
     def add(self, trace: Trace) -> int:
         self.lines.append(trace.as_line(self.width, self.height))
@@ -53,9 +57,9 @@ def lay_out(scan: Grey, network: Runner, template: RecordTemplate | None) -> Lay
         if not (found.rows or template.lines or (printed and len(rules) >= GRID_COLUMNS)):
             _add_tables(found, rules, template)
         _mark_careful(found, template)
+        _add_strays(found, traces, view, template)
         if any(column.tick for column in template.columns):
-            page = put_right(scan, view.turns, view.negative)
-            found.rows = [_with_ticks(row, page, template) for row in found.rows]
+            _read_ticks(found, put_right(scan, view.turns, view.negative), template)
     rest = reading_order(join(found.outside, rules))
     above = [trace.as_line(width, height) for trace in rest if trace.ys.mean() < found.top]
     below = [trace.as_line(width, height) for trace in rest if trace.ys.mean() >= found.top]
@@ -68,6 +72,7 @@ def lay_out(scan: Grey, network: Runner, template: RecordTemplate | None) -> Lay
         tuple(rules),
         tuple(_renumbered(row, len(above)) for row in found.rows),
         found.body,
+        strays=tuple(found.strays),
     )
 
 
@@ -138,6 +143,24 @@ def _mark_careful(found: _Found, template: RecordTemplate) -> None:
             for line in (row.cells[number].line for row in found.rows):
                 if line is not None:
                     found.lines[line] = replace(found.lines[line], careful=True)
+
+
+def _add_strays(found: _Found, traces: list[Trace], view: View, template: RecordTemplate) -> None:
+    page = found.width, found.height
+    tables = [list(rows) for _, rows in groupby(found.rows, lambda row: row.table)]
+    for rows in tables:
+        loose = traces if rows[0].ruled else found.outside
+        found.strays += stray_rows(Rows(rows, found.lines), loose, template, page)
+    if tables:
+        found.strays += sideways_notes(view, tables, page)
+
+
+def _read_ticks(found: _Found, page: Grey, template: RecordTemplate) -> None:
+    found.rows = [_with_ticks(row, page, template) for row in found.rows]
+    found.strays = [
+        replace(stray, row=stray.row and _with_ticks(stray.row, page, template))
+        for stray in found.strays
+    ]
 
 
 def _with_ticks(row: Row, page: Grey, template: RecordTemplate) -> Row:

@@ -4,20 +4,24 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 
-def ruled_sheet(template, rows, zoom=1.0, row_lines=True, struck=()):
-    """A row gives each column's text under its heading. A leading dash is drawn as a stroke."""
+def ruled_sheet(template, rows, zoom=1.0, row_lines=True, struck=(), extras=None):
+    """A row gives each column's text under its heading. A leading dash is drawn as a stroke.
+
+    `extras` are rows by their place, such as -1 or 2.5. Those between two rows are smaller.
+    """
     left, top, right, bottom = (round(side * zoom) for side in template.body)
     shares = np.cumsum([0, *(column.width for column in template.columns)])
     edges = left + (right - left) * shares / shares[-1]
     count = template.lines or len(rows)
     pitch = (bottom - top) / count
     image = Image.new("L", (right + left, bottom + round(3 * pitch)), 232)
-    draw, font = ImageDraw.Draw(image), ImageFont.load_default(0.62 * pitch)
+    draw = ImageDraw.Draw(image)
     for x in edges:
         draw.line((x, top - 2.5 * pitch, x, bottom), 70, 2)
     for row in [-2.5, *(range(count + 1) if row_lines else (0, count))]:
         draw.line((left, top + row * pitch, right, top + row * pitch), 110, 2)
-    for number, row in enumerate(rows):
+    for number, row in [*enumerate(rows), *(extras or {}).items()]:
+        font = ImageFont.load_default((0.45 if number % 1 and 0 < number < count else 0.62) * pitch)
         y = top + (number + 0.8) * pitch
         for column, x in zip(template.columns, edges, strict=False):
             text, x = row.get(column.heading, ""), x + 0.2 * pitch
