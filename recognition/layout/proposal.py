@@ -9,12 +9,12 @@ import cv2
 import numpy as np
 from rapidfuzz import fuzz
 
-from recognition.arrays import Floats
 from recognition.handwriting.lattice import Lattice
 from recognition.handwriting.words import likeliest_language
 from recognition.layout import maps
 from recognition.layout.headings import heading_of, likely_types
 from recognition.layout.placing import middle_of
+from recognition.layout.ruling import BAND, Ruling
 from recognition.layout.scaling import View
 from recognition.record_templates import Area, FieldType
 from recognition.results import Layout, PageReading, Word
@@ -174,20 +174,13 @@ def _level_rules(view: View, frame: _Frame, size: float) -> list[float]:
     """Where the rules that run across the table cross its middle."""
     left, _, right = (round(x / view.step) for x in np.linspace(*frame.span, 5)[1:4])
     strip = view.chances(maps.HORIZONTAL)[:, left : max(right, left + 1)]
-    strip = cv2.resize(strip, (24, len(strip)), interpolation=cv2.INTER_AREA)
-    steepest = 0.06 * (right - left)
-    profiles = [_sheared(strip, drop).mean(1) for drop in np.arange(-steepest, steepest + 1)]
-    profile = max(profiles, key=lambda each: float(np.square(each).sum()))
+    strip = cv2.resize(strip, (max(strip.shape[1], BAND), len(strip)))
+    profile = Ruling(strip.T).chances.mean(0)
     reach = 2 * round(0.3 * size / view.step) + 1
     highest = cv2.dilate(profile[:, None], np.ones((reach, 1)))[:, 0]
     peaks = np.flatnonzero((profile == highest) & (profile > 0.12))
     ys = view.to_page(peaks)
     return [float(y) for y in ys if frame.top - size < y < frame.bottom + 0.4 * size]
-
-
-def _sheared(strip: Floats, drop: float) -> Floats:
-    shear = np.array([[1, 0, 0], [drop / strip.shape[1], 1, -drop / 2]])
-    return cv2.warpAffine(strip, shear, strip.shape[::-1])
 
 
 def _even_run(rules: Sequence[float], pitch: float) -> list[float]:
