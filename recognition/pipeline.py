@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import chain, islice
 
 import numpy as np
 
@@ -41,13 +42,14 @@ def read_lines(scan: Grey, layout: Layout, model: Model) -> PageReading:
     lattices = model.engine.read(page, layout.lines)
     language = likeliest_language(lattices, model.vocabulary.common_words)
     lexicon = model.vocabulary.lexicon(language, "words")
-    lines = read_words(lattices, layout.lines, lexicon)
+    # Searched all at once, since each search has a fixed cost.
+    for stray in layout.strays:
+        lattices += model.engine.read(np.rot90(page, stray.turns), stray.lines)
+    groups = [layout.lines, *(stray.lines for stray in layout.strays)]
+    read = iter(read_words(lattices, list(chain(*groups)), lexicon))
+    lines, *strays = (tuple(islice(read, len(group))) for group in groups)
     entries = read_entries(page, layout.entries, model.engine)
-    strays = tuple(
-        read_words(model.engine.read(np.rot90(page, s.turns), s.lines), s.lines, lexicon)
-        for s in layout.strays
-    )
-    return PageReading(model.version, lines, entries, strays)
+    return PageReading(model.version, lines, entries, tuple(strays))
 
 
 def extract_records(

@@ -5,6 +5,7 @@ import math
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import msgspec
 import numpy as np
@@ -80,14 +81,14 @@ class Lattice:
 
     def character(self, frame: int, symbol: str) -> str:
         """The likeliest case and accent of `symbol` at this frame."""
-        variants = np.flatnonzero(self._symbols == SYMBOLS.index(symbol))
+        variants = self._variants[SYMBOLS.index(symbol)]
         if not len(variants):
             return symbol
         return self.alphabet[int(variants[self.log_probs[frame, variants].argmax()])]
 
     @functools.cached_property
-    def _symbols(self) -> Integers:
-        return _symbols_of(tuple(self.alphabet))
+    def _variants(self) -> list[Integers]:
+        return _variants_of(tuple(self.alphabet))
 
     def pack(self) -> bytes:
         """Characters that are unlikely on every frame are left out."""
@@ -139,6 +140,14 @@ def to_symbols(text: str) -> str:
 @functools.lru_cache(maxsize=64)
 def _symbols_of(alphabet: tuple[str, ...]) -> Integers:
     return np.array([BLANK, *map(symbol_of, alphabet[1:])])
+
+
+@functools.lru_cache(maxsize=64)
+def _variants_of(alphabet: tuple[str, ...]) -> list[Integers]:
+    """For each symbol, the characters that fold to it."""
+    symbols = _symbols_of(alphabet)
+    order, ends = symbols.argsort(kind="stable"), np.bincount(symbols, minlength=len(SYMBOLS))
+    return [order[start:stop] for start, stop in pairwise([0, *ends.cumsum().tolist()])]
 
 
 @functools.lru_cache(maxsize=8)

@@ -135,15 +135,15 @@ def _row_comb(profile: Floats, ruled: Floats, pitch: float, lines: int) -> Float
     tried = pitch * np.arange(1 - PITCH_TOLERANCE, 1 + PITCH_TOLERANCE, 0.7 / (pitch * lines))
     for each in tried:
         starts = np.arange(0, len(profile) - each * lines, 0.5)
-        ys = starts[:, None] + each * np.arange(lines + 1)
-        if not len(ys):
+        if not len(starts):
             break
-        scores = np.interp(ys, places, profile).sum(1)
-        scores -= 0.5 * np.interp(ys[:, 1:] - each / 2, places, profile).sum(1)
-        inside, below = (np.interp(ys[:, -1] + way * each, places, ruled) for way in (-0.5, 0.7))
+        ys = each * np.arange(lines + 1)[:, None] + starts  # `interp` is fastest in small steps
+        scores = np.interp(ys, places, profile).sum(0)
+        scores -= 0.5 * np.interp(ys[1:] - each / 2, places, profile).sum(0)
+        inside, below = (np.interp(ys[-1] + way * each, places, ruled) for way in (-0.5, 0.7))
         scores += 1.5 * (inside - below) - 40 * np.log(each / pitch) ** 2
         if scores.max() > best:
-            best, teeth = scores.max(), ys[scores.argmax()]
+            best, teeth = scores.max(), ys[:, scores.argmax()]
     return teeth
 
 

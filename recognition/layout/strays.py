@@ -1,7 +1,8 @@
 """Lines of writing under a table's columns that are none of its rows: above, between or below."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import compress
 from math import floor
 from statistics import fmean
 
@@ -55,6 +56,11 @@ class Rows:
         depth = (fmean(ys or [np.inf]) - self.middles[row, level.column]) / self.pitch
         return bool(abs(row + depth - level.place) < READ_WITHIN)
 
+    def reached(self, column: int, ends: Floats) -> Floats:
+        """Which of these stretches, each a left and a right, run into the column."""
+        sides = self.sides[:, column]
+        return np.asarray((ends[:, 0] < sides.max()) & (ends[:, 1] > sides.min()))
+
     def levels(self, column: int, traces: Sequence[Trace]) -> list[_Level]:
         """From top to bottom."""
         groups: list[list[_Level]] = []
@@ -66,13 +72,13 @@ class Rows:
                 groups.append([piece])
         groups.sort(key=lambda own: own[0].place)
         return [
-            _Level(column, own[0].place, Trace.joined([p.trace for p in own])) for own in groups
+            replace(own[0], trace=Trace.joined([p.trace for p in own])) if own[1:] else own[0]
+            for own in groups
         ]
 
     def _pieces(self, column: int, traces: Sequence[Trace]) -> Iterator[_Level]:
         middles, sides = self.middles[:, column], self.sides[:, column]
-        start, stop = sides.min(), sides.max()
-        for trace in (trace for trace in traces if trace.left < stop and trace.right > start):
+        for trace in traces:
             row = int(np.abs(middles - trace.ys[0]).argmin())
             part = slice(*trace.xs.searchsorted(sides[row]))
             if part.stop > part.start + 1:
@@ -93,7 +99,8 @@ def stray_rows(
 ) -> list[Stray]:
     """One for each spare line in a column of names. `page` is a width and a height."""
     read = [n for n, column in enumerate(template.columns) if column.fields and not column.tick]
-    levels = {column: table.levels(column, traces) for column in read}
+    ends = np.array([(trace.left, trace.right) for trace in traces]).reshape(-1, 2)
+    levels = {n: table.levels(n, list(compress(traces, table.reached(n, ends)))) for n in read}
     keys = key_columns(template)
     sunk = _usual_depth([level for key in keys for level in levels[key]], table)
     spare = {column: _spare(own, table, sunk) for column, own in levels.items()}
