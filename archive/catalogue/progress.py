@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from django.db.models import Count, Exists, Min, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Count, Min, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
 from archive.models import (
@@ -126,11 +126,11 @@ def work_left() -> QuerySet[Task]:
 
 def with_counts(pages: QuerySet[Page]) -> QuerySet[Page]:
     """Each page with its job, its number of `rows` and `to_check`, and if any is `disputed`."""
-    disputed = Value.objects.filter(basis=Basis.DISPUTED, field__record__removed=False)
+    disputed = indexed_values(pages).filter(basis=Basis.DISPUTED)
     return pages.select_related("job", "version").annotate(
         rows=_count_on_page(Record.objects.filter(removed=False)),
         to_check=_count_on_page(work_left()),
-        disputed=Exists(disputed.filter(field__record__page=OuterRef("pk"))),
+        disputed=Q(pk__in=disputed.values("field__record__page")),
     )
 
 

@@ -64,6 +64,7 @@ def _columns(unkeyed: QuerySet[Value]) -> list[dict[Value, float]]:
     for pk, page, key, basis, error in judged.values_list(
         "pk", "field__record__page", "field__key", "basis", "error"
     ):
+        assert error is not None
         columns[page, key][Value(pk=pk, basis=basis)] = error
     return list(columns.values())
 

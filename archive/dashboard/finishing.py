@@ -14,7 +14,7 @@ from archive.dashboard.numbers import figure
 from archive.models import BY_PEOPLE, CHECKED, UNCHECKED, Basis, Collection, Value
 from archive.review.cells import TINTS
 
-STEPS = 40
+STEPS = 30
 BY_THE_HOUR = timedelta(days=2)
 
 
@@ -25,7 +25,8 @@ def by_basis(progress: Progress) -> plots.Bars:
             plots.Bar(str(basis.label), figure(count), count, TINTS.get(basis, "faint"))
             for basis in order
             if (count := progress.count([basis]))
-        ]
+        ],
+        plots.Axis(progress.fields or 1, ()),
     )
 
 

@@ -23,7 +23,9 @@ class HeadStartForm(forms.Form):
         label=_("Index file"),
         max_length=255,
         widget=forms.FileInput({"accept": ".csv,.tsv,.txt"}),
-        help_text=_("CSV in UTF-8, of at most %(rows)s rows and %(size)d MB.")
+        help_text=_(
+            "CSV in UTF-8: at most %(rows)s rows and %(size)d MB. A long one takes a minute."
+        )
         % {"rows": f"{MOST_ROWS:,}", "size": MOST_MEGABYTES},
     )
 
@@ -51,7 +53,7 @@ class HeadStartForm(forms.Form):
             self.add_error("file", text % {"name": file.name, "why": error})
 
 
-def _read(file: UploadedFile, template: RecordTemplate) -> Index:
+def _read(file: "UploadedFile[bytes]", template: RecordTemplate) -> Index:
     if (file.size or 0) > MOST_MEGABYTES * 1024**2:
         raise InputError(_("it is over %d MB, so split it") % MOST_MEGABYTES)
     with tempfile.TemporaryDirectory() as folder:

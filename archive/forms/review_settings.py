@@ -32,7 +32,7 @@ class PercentField(forms.FloatField):
 
 class TargetForm(forms.Form):
     target_error = PercentField(
-        label=_("Target error, in per cent"),
+        label=_("Target error (%)"),
         min_value=0.1,
         max_value=20,
         help_text=_("The share of wrong fields allowed among those accepted unseen: 0.1 to 20."),
@@ -42,7 +42,7 @@ class TargetForm(forms.Form):
 class ReviewSettingsForm(TargetForm):
     mode = forms.ChoiceField(label=_("Mode"), choices=Mode.choices, widget=forms.RadioSelect)
     audit_share = PercentField(
-        label=_("Audit, in per cent"),
+        label=_("Audit share (%)"),
         min_value=1,
         max_value=50,
         help_text=_("The share of finished fields keyed again to measure the error: 1 to 50."),

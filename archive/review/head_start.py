@@ -115,9 +115,9 @@ def _spelt_out(rows: Sequence[IndexRow]) -> list[IndexRow]:
         values, unsure = dict(row.values), {*row.unsure, *row.needs_review, *row.machine_only}
         for key, text in row.values.items():
             if is_ditto(text):
-                # A dash is as often a blank, so it helps to pair the row and is not stored.
                 values[key], doubted = above.get(key, ("", False))
-                unsure |= {key} if doubted or not text.strip(DASHES) else set()
+                if doubted or not text.strip(DASHES):  # a dash as often means a blank
+                    unsure.add(key)
             elif text:
                 above[key] = text, key in unsure
         spelt.append(IndexRow(values, frozenset(unsure)))

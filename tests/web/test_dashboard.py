@@ -172,13 +172,15 @@ def test_saving_settings_leaves_the_workers_columns_alone(browse, name, data):
 
 def test_tabs_follow_the_role(page, collection, volunteer, arbitrator, signed_in):
     write_note(Task.objects.first(), "note", "Torn", volunteer)
+    url = collection.get_absolute_url()
 
     def tabs(user):
-        text = signed_in(user).get(collection.get_absolute_url()).text
+        text = signed_in(user).get(url).text
         names = ["dashboard", "notes", "my-work"]
         return [name for name in names if reverse(name, args=[collection.pk]) in text]
 
     assert (tabs(volunteer), tabs(arbitrator)) == (["my-work"], ["notes", "my-work"])
+    assert 'Notes <span class="tag middle">1<' in signed_in(arbitrator).get(url).text
 
 
 def test_queries_do_not_grow_with_pages(batch, volunteer, browse, django_assert_max_num_queries):
