@@ -107,6 +107,6 @@ def _question(field: Field) -> Question:
 
 def _rows_question() -> Question:
     instructions = _(
-        "The rows in the index are tinted. Count the entries that are not, or press on each."
+        "Each row in the index has a green stripe. Count the entries with none, or press on each."
     )
     return Question("", "rows", _("How many rows were missed?"), instructions)

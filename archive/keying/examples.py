@@ -10,7 +10,7 @@ from archive.models import Field, Page, Value
 from archive.review.framing import snippet
 from recognition.text import fold
 
-MOST = 6
+MOST = 5
 PAGES_SURVEYED, PAGES_USED = 100, 4  # on each side of this one, and in all
 
 

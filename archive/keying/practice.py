@@ -18,7 +18,7 @@ from recognition.results import Box
 PAGE = Box(0, 0, 1150, 1400)
 FIRST_ROW, PITCH, ROW_HEIGHT = 262, 72, 58
 COLUMNS = {"surname": (82, 220), "given_names": (365, 320), "date": (768, 290)}
-DITTO_ROW, BLANK_ROW, BLOT = 10, 14, (141, 712, 157, 734)
+DITTO_ROW, BLANK_ROW, BLOT = 10, 14, (140, 712, 155, 733)
 INK = 45
 
 

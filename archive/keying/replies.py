@@ -6,7 +6,7 @@ from typing import Literal
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from archive.models import Answer, Field, Task, User, Value
+from archive.models import Answer, Field, Membership, Task, User, Value
 from archive.review import answers, missed_rows
 
 MOST_ROWS_DIGITS = 3
@@ -28,7 +28,8 @@ class Reply:
 
 @transaction.atomic
 def submit(task: Task, keyed: Keyed, user: User) -> Reply:
-    task.page.lock()
+    # The lock makes a person's tabs take turns.
+    Membership.objects.select_for_update().get(collection=task.collection_id, user=user)
     if not task.field:
         return _count_rows(task, keyed, user)
     task.field.record.page = task.page

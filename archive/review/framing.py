@@ -7,6 +7,7 @@ from recognition.results import Box
 
 WIDEST_ROW = 18  # in its own heights; more would make the writing too small to read
 STEPS_A_ROW = 3  # a long row is passed along in jumps, so that most fields share a picture
+NARROW = 2  # in row heights; the outline of such a cell would take in its neighbours
 BESIDE_A_SPOT = 5  # in the spot's heights, so that its printed label shows
 
 
@@ -24,12 +25,13 @@ def frame(field: Field) -> Frame:
 
 
 def frame_in_row(page: Page, box: Box, row: Box) -> Frame:
+    clear = 0.12 if box.w > NARROW * row.h else -0.1
     return Frame(
         picture=_with_margin(page, row, row.h * 3, max(row.h * 2, row.w / 3.5)),
         row=_with_margin(page, row, row.h * 3, row.h * 0.1),
         context=_with_margin(page, row, row.h * 0.6, row.h * 0.6),
         close_up=_with_margin(page, box, row.h * 0.6, row.h * 0.5),
-        outline=_with_margin(page, box, row.h * 0.12, row.h * 0.08),
+        outline=_with_margin(page, box, min(row.h, box.w) * clear, row.h * 0.08),
     )
 
 

@@ -41,6 +41,7 @@ def screen(request: Request, collection: Collection, **more: Any) -> HttpRespons
         "max_text": MAX_TEXT,
         "max_note": MAX_NOTE,
         "any_task": token_of(0),
+        "ahead": queue.AHEAD,
         "lease_seconds": int(queue.LEASE.total_seconds()),
     }
     return render(request, "queue/keying.html", context)

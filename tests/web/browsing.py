@@ -2,6 +2,8 @@
 
 import base64
 
+from django.conf import settings
+from django.test import Client
 from playwright.sync_api import expect
 
 from .building import parse_csv
@@ -54,9 +56,33 @@ def expect_checked(box):
 
 
 def next_task(tab, action):
-    before = tab.locator("#task").get_attribute("data-id")
+    """Answer the field on the screen, and wait until the server has the answer."""
+    expect_field(tab)
+    before = tab.locator("#keying").get_attribute("data-id")
     action()
-    expect(tab.locator("#task")).not_to_have_attribute("data-id", before)
+    expect(tab.locator("#keying")).not_to_have_attribute("data-id", before)
+    expect_sent(tab)
+
+
+def expect_field(tab):
+    expect(tab.locator("#stage")).to_have_attribute("aria-busy", "false")
+
+
+def expect_sent(tab):
+    expect(tab.locator("#keying")).to_have_attribute("data-unsent", "0")
+
+
+def type_in(tab, text):
+    expect_field(tab)
+    tab.keyboard.type(text)
+    tab.keyboard.press("Enter")
+
+
+def sign_in(tab, url, user):
+    client, name = Client(), settings.SESSION_COOKIE_NAME
+    client.force_login(user)
+    tab.context.add_cookies([{"name": name, "value": client.cookies[name].value, "url": url}])
+    return tab
 
 
 def drag(tab, start, end):

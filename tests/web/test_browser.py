@@ -12,10 +12,10 @@ from .browsing import (
     drag,
     drop,
     expect_checked,
+    expect_field,
     next_task,
     wait_for_pages,
 )
-from .running import PASSWORD
 
 pytestmark = pytest.mark.server
 
@@ -49,11 +49,14 @@ def test_from_set_up_to_a_corrected_csv(server, new_tab):
     phone = new_tab(390, 700)
     create_account(phone, tab.locator("input[readonly]").input_value(), "volunteer")
     phone.get_by_role("link", name="Check fields").click()
-    expect(phone.get_by_role("textbox")).to_be_focused()
+    phone.get_by_role("button", name="Skip the practice").click()
+    phone.wait_for_url("**/queue/")
+    expect_field(phone)
+    expect(phone.get_by_role("combobox")).to_be_focused()
     assert phone.evaluate("document.documentElement.scrollWidth") == 390
     phone.keyboard.type("Œillet-Zoë")
     next_task(phone, lambda: phone.keyboard.press("Enter"))
-    expect(phone.get_by_role("textbox")).to_have_value("")
+    expect(phone.get_by_role("combobox")).to_have_value("")
 
     tab.get_by_role("link", name="Batches").click()
     tab.get_by_role("link", name="Ten-year table").click()
@@ -137,37 +140,3 @@ def test_the_editor_links_scan_and_grid_and_changes_rows(sample):
     expect(cell(stale, "Surname", 1)).not_to_have_attribute("aria-invalid", "true")
     tab.reload()
     expect(cell(tab, "Surname", 1)).to_have_value("Second")
-
-
-def test_the_queue_answers_to_one_key_and_keeps_typed_text(sample, server):
-    tab = sample
-    given_names = "SELECT id FROM archive_field WHERE key = 'given_names'"
-    server.query(f"UPDATE archive_task SET priority = -1 WHERE field_id IN ({given_names})")
-    tab.get_by_role("link", name="Check fields").click()
-    box = tab.get_by_role("textbox")
-    tab.wait_for_load_state()
-
-    for key in ["ArrowLeft", "ArrowDown", "ArrowRight", "ArrowUp"]:
-        next_task(tab, lambda key=key: tab.keyboard.press(key))
-    answers = "SELECT content, written FROM archive_answer ORDER BY id"
-    assert server.query(answers) == [("blank", ""), ("unreadable", ""), ("ditto", '"')]
-
-    tab.get_by_role("button", name="Change").click()
-    expect(box).to_have_value('"')
-    box.fill("Changé")
-    next_task(tab, lambda: tab.keyboard.press("Enter"))
-    assert server.query(answers)[-1] == ("text", "Changé")
-
-    box.fill("Durable")
-    tab.context.set_offline(True)
-    tab.keyboard.press("Enter")
-    expect(tab.locator("#trouble")).to_contain_text("cannot be reached")
-    tab.context.set_offline(False)
-    tab.context.clear_cookies(name="kinscribe_session")
-    tab.keyboard.press("Enter")
-    tab.get_by_label("Username").fill("archivist")
-    tab.get_by_label("Password").fill(PASSWORD)
-    tab.get_by_role("button", name="Sign in").click()
-    expect(tab.locator("#text")).to_have_value("Durable")
-    next_task(tab, lambda: tab.keyboard.press("Enter"))
-    assert server.query(answers)[-1] == ("text", "Durable")

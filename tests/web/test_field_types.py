@@ -120,23 +120,24 @@ def test_the_export_tells_blank_from_unreadable_from_partly_readable(page, archi
 def test_a_choice_shows_its_values_and_queries_any_other(page, volunteer, signed_in):
     client, task = signed_in(volunteer), take("marital_status", volunteer)
     url = reverse("answer", args=[task.pk])
-    assert 'value="Wd"' in client.get(reverse("queue", args=[page.collection.pk])).text
+    hand = client.post(reverse("hand", args=[page.collection.pk]), {"unit": "field"}).json()
+    assert any("Wd" in card["question"]["choices"] for card in hand["cards"])
     assert "not one of S, M, Wd, D" in client.post(url, {"text": "Sep"}).text
     assert not task.answers.exists()
 
-    client.post(url, {"text": "Sep", "queried": "Sep"})
+    client.post(url, {"text": "Sep", "insists": True})
     assert column(page.batch, "marital_status")[0] == "Sep"
-    client.post(url, {"text": "w"})
+    client.post(url, {"text": "w", "corrects": True, "earlier": "Sep"})
     assert column(page.batch, "marital_status")[0] == "Wd"
 
 
 def test_a_blank_is_queried_where_a_gap_means_the_same_as_above(page, volunteer, signed_in):
     client, task = signed_in(volunteer), take("family", volunteer)
     url = reverse("answer", args=[task.pk])
-    reply = client.post(url, {"text": "", "queried": ""})
-    assert "Choose Ditto" in reply.text and not task.answers.exists()
+    reply = client.post(url, {"text": ""})
+    assert "same as above" in reply.text and not task.answers.exists()
 
-    client.post(url, {"text": "", "queried": reply.context["queried"]})
+    client.post(url, {"text": "", "insists": True})
     assert task.answers.get().content == "blank"
 
 

@@ -7,7 +7,7 @@ from archive.catalogue.record_templates import add_template
 from archive.models import Job, Page, Task
 from recognition.template_files import load_template
 
-from .browsing import cell, drag, expect_checked, next_task
+from .browsing import cell, drag, expect_checked, next_task, sign_in
 from .building import exported, unread_page
 from .census import batch_for, read
 
@@ -20,13 +20,11 @@ def queries_beside_playwrights_loop(monkeypatch):
 
 
 @pytest.fixture
-def visit(live_server, archivist, signed_in, new_tab, settings):
-    name = settings.SESSION_COOKIE_NAME
-    session = signed_in(archivist).cookies[name].value
-    tab = new_tab()
-    tab.context.add_cookies([{"name": name, "value": session, "url": live_server.url}])
+def visit(live_server, archivist, new_tab):
+    tab = sign_in(new_tab(), live_server.url, archivist)
 
     def go_to(path, **options):
+        archivist.memberships.update(practised=True)
         tab.goto(live_server.url + path, **options)
         return tab
 

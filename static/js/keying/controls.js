@@ -36,8 +36,9 @@ function connectBox(desk, screen) {
   box.form.addEventListener("submit", (event) => {
     event.preventDefault();
     const text = box.value.trim();
-    // A second Enter must not pass for "blank".
-    if (desk.line.current && (text || screen.proposed === "")) desk.answer(text);
+    const seen = desk.line.current && (screen.stage.loaded || desk.line.current.text !== null);
+    // A second Enter must not pass for "blank", nor confirm a field that has not been shown.
+    if (seen && (text || screen.proposed === "")) desk.answer(text);
   });
 }
 

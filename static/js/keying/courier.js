@@ -5,6 +5,7 @@ import { root, taskUrl } from "./page.js";
 import { Shelf } from "./storage.js";
 
 const PATIENCE_MS = 35_000; // longer than the database waits for a lock
+const AFTER_THE_FRAME_MS = 60; // the next field is painted first
 const LONGEST_PAUSE_MS = 10_000;
 const TRIES_AT_AN_ERROR = 3;
 const REFUSED = [400, 404, 500];
@@ -41,7 +42,7 @@ export class Courier {
     const after = parseInt(this.outbox.values().at(-1)?.key ?? "0");
     const key = `${Math.max(Date.now(), after + 1)}-${Math.random().toString(36).slice(2)}`;
     this.outbox.set(key, { key, kind, card, values });
-    this.#run();
+    setTimeout(() => this.#run(), AFTER_THE_FRAME_MS);
   }
 
   /** Whether an answer to the task, or its skipping, is still on its way. */

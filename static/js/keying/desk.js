@@ -5,10 +5,9 @@ import { Line } from "./line.js";
 import { root, spoken, words } from "./page.js";
 import { preferences, Shelf } from "./storage.js";
 
-const AHEAD = 4;
 const RENEW_EVERY_MS = 60_000;
 const COUNT_EVERY_MS = 30_000;
-const LOOK_AGAIN_MS = { reading: 3000, idle: 20_000 };
+const LOOK_AGAIN_MS = { soon: 3000, idle: 20_000 };
 
 export class Desk {
   line = new Line();
@@ -98,7 +97,7 @@ export class Desk {
   // What the courier asks and tells.
 
   get runsLow() {
-    return this.#afresh || this.line.waiting.length < AHEAD - 1;
+    return this.#afresh || this.line.waiting.length < root.dataset.ahead - 1;
   }
 
   wants(unsent) {
@@ -174,8 +173,7 @@ export class Desk {
     if (!item || kind === "note") return;
     if (!item.text) this.line.remove(item);
     else if (kind === "answer") this.#bringBack(card, { why: words("answered", spoken(values.text)), said: values.text });
-    this.#renewedAt = 0;
-    if (!this.line.current) setTimeout(() => this.stir(), LOOK_AGAIN_MS.reading);
+    this.#watch();
     this.#changed();
   }
 
@@ -192,9 +190,9 @@ export class Desk {
       this.#changed();
     };
     const look = () => (document.hidden ? this.#watch() : this.#courier.fetchHand());
-    this.#timer = this.finished
-      ? setTimeout(look, LOOK_AGAIN_MS[this.tally.reading ? "reading" : "idle"])
-      : setTimeout(lapse, root.dataset.leaseSeconds * 1000);
+    const pause = this.finished && !this.tally.reading ? LOOK_AGAIN_MS.idle : LOOK_AGAIN_MS.soon;
+    const inHand = !this.finished && (this.line.current || this.line.waiting.length);
+    this.#timer = inHand ? setTimeout(lapse, root.dataset.leaseSeconds * 1000) : setTimeout(look, pause);
   }
 
   #changed() {

@@ -37,6 +37,7 @@ export class Pictures {
     image.setAttribute("preserveAspectRatio", "none");
     image.addEventListener("load", () => {
       image.classList.add("loaded");
+      image.decode?.().catch(() => {}); // only a head start: painting decodes it too
       this.onLoad();
     });
     image.addEventListener("error", () => {

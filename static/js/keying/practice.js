@@ -3,6 +3,7 @@
 import { $ } from "../dom.js";
 import { Line } from "./line.js";
 import { root, words } from "./page.js";
+import { dismissNews } from "./status.js";
 
 const plain = (text) => text.normalize().toLowerCase().split(/\s+/).join(" ");
 
@@ -35,6 +36,7 @@ export class Practice {
       return this.skip();
     }
     item.why = item.lesson;
+    dismissNews();
     this.screen.draw();
   }
 

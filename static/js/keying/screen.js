@@ -12,6 +12,8 @@ import { announce, drawStatus, say } from "./status.js";
 
 const LOADED_AHEAD = 5;
 const NAMES = ["surname", "given_names", "full_name", "place"];
+// Rows' boxes touch, and would hide an entry that was squeezed in between two.
+const stripe = ({ x, y, w, h }) => ({ x, y: y + h * 0.4, w, h: h * 0.28 });
 
 export class Screen {
   stage = new Stage((marks) => write(String(marks)));
@@ -39,8 +41,8 @@ export class Screen {
     this.#explain(item);
     this.#drawSource(item && desk.line.sourceOf(item.card));
     drawSheet(together, desk);
-    const outlines = (done) => together.filter((i) => i !== item && i.done === done).map((i) => i.card.frame.outline);
-    this.stage.shade([...(item?.card.rows ?? []), ...outlines(true)], desk.unit === "record" ? outlines(false) : []);
+    const keyed = together.filter((each) => each.done && each !== item).map(({ card }) => card.frame.outline);
+    this.stage.tint([...(item?.card.rows ?? []).map(stripe), ...keyed]);
     this.stage.show(item?.card ?? null, desk.unit === "page");
     this.#loadAhead(desk.line.waiting.slice(0, LOADED_AHEAD).map(({ card }) => card));
   }
@@ -65,10 +67,11 @@ export class Screen {
     clearExamples();
     if (!card) return;
     drawPalette(card.page.language);
+    box.inputMode = card.frame ? "text" : "numeric";
     box.autocapitalize = NAMES.includes(card.question.type) ? "words" : "off";
     box.value = item.text ?? this.proposed ?? "";
     box.placeholder = this.proposed === "" ? spoken("") : card.way === "arbitration" ? words("another") : "";
-    if (item.text === null) box.select();
+    if (item.text === null || item.cameBack) box.select();
     findExamples(card);
   }
 

@@ -3,6 +3,7 @@
 import { $ } from "../dom.js";
 import { button, element, spoken } from "./page.js";
 
+const ROWS_SHOWN = 3;
 const sheet = $("#sheet");
 let cells = new Map();
 
@@ -14,39 +15,45 @@ export function companions({ line, unit }) {
   return line.items.filter((item) => item.card.frame && together(item.card));
 }
 
-export function drawSheet(items, desk) {
-  if (items.length !== cells.size || !items.every((item) => cells.has(item))) build(items, desk);
+export function drawSheet(all, desk) {
+  const items = nearRows(all, desk.line.current);
+  if (items.length !== cells.size || !items.every((item) => cells.has(item))) build(items, columnsOf(all), desk);
   for (const [item, cell] of cells) {
-    const text = item.done ? spoken(item.said) : (item.text ?? "");
+    const text = item.text ?? (item.done ? spoken(item.said) : "");
     if (cell.textContent !== text) cell.textContent = text;
     cell.classList.toggle("done", item.done);
     cell.ariaCurrent = item === desk.line.current ? "true" : null;
   }
   const cell = cells.get(desk.line.current)?.parentElement;
-  const middle = (offset, size, room) => offset + (size - room) / 2;
-  if (!cell) return;
-  sheet.scrollTo(
-    middle(cell.offsetLeft, cell.offsetWidth, sheet.clientWidth),
-    middle(cell.offsetTop, cell.offsetHeight * 1.5, sheet.clientHeight),
-  );
+  if (cell) sheet.scrollLeft = cell.offsetLeft + (cell.offsetWidth - sheet.clientWidth) / 2;
 }
 
-function build(items, desk) {
-  const columns = new Map();
-  const rows = new Map();
+/** The present row and its neighbours. A whole page of cells is slow to lay out at each key. */
+function nearRows(items, current) {
+  const records = [...new Set(items.map(({ card }) => card.record))];
+  const first = Math.max(0, Math.min(records.indexOf(current?.card.record) - 1, records.length - ROWS_SHOWN));
+  const shown = records.slice(first, first + ROWS_SHOWN);
+  return items.filter(({ card }) => shown.includes(card.record));
+}
+
+function columnsOf(items) {
+  const questions = new Map(items.map(({ card }) => [card.question.key, card.question]));
+  return [...questions.values()].sort((a, b) => a.place - b.place);
+}
+
+function build(items, columns, desk) {
   cells = new Map();
-  for (const item of items.toSorted((a, b) => a.card.question.place - b.card.question.place)) {
-    columns.set(item.card.question.key, item.card.question.label);
-  }
+  const rows = new Map();
   for (const item of items) {
     const { record, question } = item.card;
-    const cell = button(() => desk.go(item));
-    cells.set(item, Object.assign(cell, { tabIndex: -1, title: question.label }));
-    rows.set(record, { ...rows.get(record), [question.key]: cell });
+    const cell = Object.assign(button(() => desk.go(item)), { tabIndex: -1, title: question.label });
+    cells.set(item, cell);
+    rows.set(record, (rows.get(record) ?? new Map()).set(question.key, cell));
   }
-  const head = [...columns.values()].map((label) => element("th", { scope: "col" }, label));
+  const head = columns.map(({ label }) => element("th", { scope: "col" }, label));
   const body = [...rows.values()].map((row) =>
-    element("tr", {}, ...[...columns.keys()].map((key) => element("td", {}, Object.hasOwn(row, key) ? row[key] : ""))),
+    element("tr", {}, ...columns.map(({ key }) => element("td", {}, row.get(key) ?? ""))),
   );
-  sheet.replaceChildren(element("table", {}, element("thead", {}, element("tr", {}, ...head)), element("tbody", {}, ...body)));
+  const parts = [element("thead", {}, element("tr", {}, ...head)), element("tbody", {}, ...body)];
+  sheet.replaceChildren(element("table", {}, ...parts));
 }

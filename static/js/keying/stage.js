@@ -1,7 +1,7 @@
 // The scan, with the field outlined.
 
 import { $ } from "../dom.js";
-import { place } from "../editor/boxes.js";
+import { around, place } from "../editor/boxes.js";
 import { Viewer } from "../editor/viewer.js";
 import { root, svgElement } from "./page.js";
 import { Pictures, viewBox } from "./pictures.js";
@@ -11,12 +11,14 @@ const ZOOMS = [1, 1.6, 2.5];
 const CONTRASTS = ["plain", "faint", "dark", "negative"];
 const TALLEST_ROW = 110; // on the screen, until someone zooms
 const PAN_STEP = 100;
+const BEYOND_THE_ROWS = 0.15;
 const narrow = matchMedia("(max-width: 40rem)");
 const after = (list, value) => list[(list.indexOf(value) + 1) % list.length];
 const outlineOf = ({ x, y, w, h }) => `M${x} ${y}h${w}v${h}h${-w}z`;
 
 export class Stage {
   card = null;
+  loaded = false;
   #svg = $("#scan");
   #viewer = new Viewer(this.#svg);
   #pictures = new Pictures($("#pictures"), () => this.#paint());
@@ -44,7 +46,7 @@ export class Stage {
       this.#viewer.page = card.page.scan.box;
       this.#outline(card);
     }
-    this.#setWhole(Boolean(card && !card.frame));
+    this.#setWhole(false);
   }
 
   loadAhead(cards) {
@@ -52,14 +54,13 @@ export class Stage {
     this.#paint();
   }
 
-  /** Tints what is indexed already, or keyed, and rings what is still to come. */
-  shade(done, toCome) {
-    $("#done").setAttribute("d", done.map(outlineOf).join(""));
-    $("#to-come").setAttribute("d", toCome.map(outlineOf).join(""));
+  /** What is indexed already, or keyed. */
+  tint(boxes) {
+    $("#done").setAttribute("d", boxes.map(outlineOf).join(""));
   }
 
   zoom() {
-    if (this.#whole) this.#pageZoom = after([...ZOOMS, 4], this.#pageZoom);
+    if (this.#surveying) this.#pageZoom = after([...ZOOMS, 4], this.#pageZoom);
     else preferences.set("zoom", (this.#zoom = after(ZOOMS, this.#zoom)));
     this.#aim();
   }
@@ -71,11 +72,11 @@ export class Stage {
   }
 
   toggleWhole() {
-    this.#setWhole(!this.#whole || !this.card?.frame);
+    this.#setWhole(!this.#whole);
   }
 
   closeWhole() {
-    const open = this.#whole && this.card?.frame;
+    const open = this.#whole;
     if (open) this.#setWhole(false);
     return open;
   }
@@ -84,6 +85,10 @@ export class Stage {
     this.#roam();
     const { x, y, scale } = this.#viewer;
     this.#look(x + (across * PAN_STEP) / scale, y + (down * PAN_STEP) / scale, scale);
+  }
+
+  get #surveying() {
+    return this.#whole || !this.card?.frame;
   }
 
   #setWhole(whole) {
@@ -103,7 +108,8 @@ export class Stage {
     const { card } = this;
     const all = this.#whole || this.#roaming || this.downThePage;
     const pictures = card ? [card.picture, ...(all ? [card.page.scan] : [])] : [];
-    $("#stage").setAttribute("aria-busy", !this.#pictures.show(...pictures));
+    this.loaded = this.#pictures.show(...pictures);
+    $("#stage").setAttribute("aria-busy", !this.loaded);
     for (const next of this.#ahead) this.#pictures.load(next.picture);
   }
 
@@ -117,13 +123,24 @@ export class Stage {
   #aim() {
     const { clientWidth: width, clientHeight: height } = this.#svg;
     if (!this.card || !width) return;
-    const { frame, page } = this.card;
-    const view = this.#whole ? page.scan.box : narrow.matches ? frame.close_up : frame.context;
+    const { frame } = this.card;
+    const view = this.#view();
     const fitting = Math.min(width / view.w, height / view.h, frame ? TALLEST_ROW / frame.row.h : Infinity);
-    const zoom = this.#whole ? this.#pageZoom : this.#zoom;
+    const zoom = this.#surveying ? this.#pageZoom : this.#zoom;
     const { x, y, w, h } = (zoom > 1 && frame?.outline) || view;
-    const top = zoom > 1 && !frame && height / (fitting * zoom) / 2;
-    this.#look(x + w / 2, top || y + h / 2, fitting * zoom);
+    const half = (room, size) => (frame ? size : Math.min(size, room / (fitting * zoom))) / 2; // rows start top left
+    this.#look(x + half(width, w), y + half(height, h), fitting * zoom);
+  }
+
+  /** To count rows: the page's whole width, and well beyond the rows that are known. */
+  #view() {
+    const { frame, page, rows } = this.card;
+    if (frame && !this.#whole) return narrow.matches ? frame.close_up : frame.context;
+    if (this.#whole || !rows.length) return page.scan.box;
+    const known = around(rows);
+    const y = Math.max(0, known.y - known.h * BEYOND_THE_ROWS);
+    const bottom = Math.min(page.scan.box.h, known.y + known.h * (1 + BEYOND_THE_ROWS));
+    return { ...page.scan.box, y, h: bottom - y };
   }
 
   #look(x, y, scale) {

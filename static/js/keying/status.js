@@ -1,7 +1,7 @@
 // The news around the field: the last answer, the connection, and the end of the queue.
 
 import { $ } from "../dom.js";
-import { element, root, spoken, words } from "./page.js";
+import { box, element, root, spoken, words } from "./page.js";
 import { closeUp } from "./pictures.js";
 
 const SHOWN_MS = { good: 2500, other: 20_000 };
@@ -31,7 +31,7 @@ export function drawStatus(desk) {
   const over = Boolean(desk.finished && !line.current);
   if (over !== root.classList.contains("over")) {
     root.classList.toggle("over", over);
-    $(over ? "#over h2" : "#text").focus();
+    (over ? ($("#over .primary") ?? $("#over h2")) : box).focus();
   }
   if (root.dataset.practice) return;
   drawTrouble(trouble, desk);
