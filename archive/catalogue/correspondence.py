@@ -2,14 +2,11 @@
 
 from collections.abc import Iterable
 
-from django.db import transaction
 from django.db.models import QuerySet
 from django.db.models.functions import Coalesce
-from django.utils.translation import gettext as _
 
-from archive.models import Collection, Membership, Note, User
+from archive.models import Collection, Membership, Note
 from archive.review import notes
-from recognition.errors import InputError
 
 
 def waiting(collection: Collection) -> QuerySet[Note]:
@@ -28,17 +25,6 @@ def written_by(member: Membership) -> QuerySet[Note]:
 def mark_replies_seen(shown: Iterable[Note]) -> None:
     if unseen := [note.pk for note in shown if note.reply and not note.reply_seen]:
         Note.objects.filter(pk__in=unseen).update(reply_seen=True)
-
-
-@transaction.atomic
-def close(note: Note, reply: str, author: User) -> None:
-    """Several people read the same inbox, and none replaces another's reply."""
-    note.refresh_from_db(from_queryset=Note.objects.select_for_update())
-    if note.closed_at and reply in ("", note.reply):
-        return
-    if note.reply:
-        raise InputError(_("This note has had a reply in the meantime, so yours was not sent."))
-    notes.close_note(note, reply, author)
 
 
 def _with_places(found: QuerySet[Note]) -> QuerySet[Note]:

@@ -27,9 +27,7 @@ def sign_up(collection: Collection, user: User, consent: Consent | None) -> None
 def _take_on(collection: Collection, user: User) -> None:
     """Leaving and joining again does not clear a person's known-answer results."""
     member = collection.memberships.get(user=user)
-    rights = known_answers.results(member).values_list("right", flat=True)
-    remembered = [bool(right) for right in rights[: known_answers.REMEMBERED]]
-    member.unreliable = known_answers.is_unreliable(remembered)
+    member.unreliable = known_answers.is_unreliable(known_answers.remembered(member))
     member.save(update_fields=["unreliable"])
     staleness.ask_for_upkeep(collection.pk)
 

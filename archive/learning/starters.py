@@ -33,8 +33,8 @@ def choose_starters(collection: Collection) -> None:
     if count == collection.pages_surveyed:
         return
     rows = Record.objects.filter(page__in=pages, removed=False).count()
-    wanted = min(max(FEWEST, math.ceil(ROWS_WANTED * count / max(rows, 1))), MOST)
-    wanted = wanted if count >= wanted else max(PAGES_A_HAND, count // 2)
+    wanted = min(math.ceil(ROWS_WANTED * count / max(rows, 1)), MOST, count // 4)
+    wanted = max(FEWEST, wanted) if count >= FEWEST else PAGES_A_HAND
     begun = pages.filter(pk__in=collection.answers.values("field__record__page"))
     kept = list(begun.filter(starter=True).values_list("pk", flat=True))
     kept += begun.filter(starter=False).values_list("pk", flat=True)[: max(0, wanted - len(kept))]

@@ -108,7 +108,7 @@ def answer_task(task: Task, text: str, author: User) -> Answer:
     answer.task, answer.way, answer.mode = task, task.way, member.collection.mode
     answer.trusted = not member.unreliable
     answer.late = not (queue.close(task, author) or (earlier and _may_correct(earlier)))
-    if task.way == Way.KNOWN:
+    if task.way == Way.KNOWN and not answer.late:
         answer.right = known_answers.is_right(answer)
     answer.save()
     known_answers.note_answer(member, answer)
@@ -120,8 +120,9 @@ def answer_task(task: Task, text: str, author: User) -> Answer:
 
 
 def _may_correct(earlier: Answer) -> bool:
+    """Not on a known-answer field, whose right text has been shown by now."""
     later = earlier.field.answers.counted().filter(pk__gt=earlier.pk)
-    return not (earlier.late or earlier.withdrawn or later.exists())
+    return not (earlier.late or earlier.withdrawn or earlier.way == Way.KNOWN or later.exists())
 
 
 def _draw_again(corrected: Answer) -> None:

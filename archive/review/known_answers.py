@@ -57,10 +57,13 @@ def is_right(answer: Answer) -> bool | None:
 
 
 def results(member: Membership) -> QuerySet[Answer]:
-    """Newest first. An answer that was corrected counts as it was left."""
+    """Newest first."""
     own = Answer.objects.filter(collection=member.collection_id, author=member.user_id)
-    marked = own.filter(way=Way.KNOWN, right__isnull=False)
-    return marked.exclude(task__answers__pk__gt=F("pk")).order_by("-pk")
+    return own.filter(way=Way.KNOWN, right__isnull=False).order_by("-pk")
+
+
+def remembered(member: Membership) -> list[bool]:
+    return [bool(right) for right in results(member).values_list("right", flat=True)[:REMEMBERED]]
 
 
 def note_answer(member: Membership, answer: Answer) -> None:
@@ -68,7 +71,7 @@ def note_answer(member: Membership, answer: Answer) -> None:
     if answer.right is None:
         this.update(until_known=F("until_known") - 1, active_at=timezone.now())
         return
-    rights = [bool(r) for r in results(member).values_list("right", flat=True)[:REMEMBERED]]
+    rights = remembered(member)
     unreliable = is_unreliable(rights)
     if not unreliable and not all(rights[:FEWEST_MISSES]):
         wait = AFTER_A_MISS

@@ -3,9 +3,11 @@
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from archive.models import Collection, Note, Task, User
 from archive.review.rows import fault_boxes
+from recognition.errors import InputError
 
 
 @transaction.atomic
@@ -22,7 +24,14 @@ def write_note(task: Task, kind: str, text: str, author: User) -> Note:
     )
 
 
+@transaction.atomic
 def close_note(note: Note, reply: str, author: User) -> None:
+    """Several people read the same inbox, and none replaces another's reply."""
+    note.refresh_from_db(from_queryset=Note.objects.select_for_update())
+    if note.closed_at and reply in ("", note.reply):
+        return
+    if note.reply:
+        raise InputError(_("This note has had a reply in the meantime, so yours was not sent."))
     note.reply, note.closed_by, note.closed_at = reply, author, timezone.now()
     note.reply_seen = False
     note.save()

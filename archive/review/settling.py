@@ -44,7 +44,7 @@ class _Cell:
 def settle(page: Page, keys: Keys[str] | None = None) -> bool:
     """Of all the columns, or some. Call it with the page locked. Says whether any text changed."""
     values = Value.objects.filter(field__record__page=page)
-    answers = Answer.objects.counted().filter(field__record__page=page)
+    answers = Answer.objects.filter(field__record__page=page, late=False, withdrawn=False)
     if keys is not None:
         values, answers = values.filter(field__key__in=keys), answers.filter(field__key__in=keys)
     columns: dict[str, list[Value]] = defaultdict(list)
@@ -88,8 +88,12 @@ class _Settling:
         self.team = team_of(self.collection.pk)
         self.requests: dict[int, Request] = {}
         self.answers: dict[int, list[Answer]] = defaultdict(list)
+        self.shown_to: dict[int, frozenset[int]] = defaultdict(frozenset)
         for answer in answers:
-            self.answers[answer.field_id].append(answer)
+            if answer.way != Way.KNOWN:
+                self.answers[answer.field_id].append(answer)
+            elif answer.author_id:
+                self.shown_to[answer.field_id] |= {answer.author_id}
 
     @cached_property
     def rows(self) -> int:
@@ -108,7 +112,8 @@ class _Settling:
 
     def _cell(self, value: Value, answers: list[Answer], in_use: bool) -> _Cell:
         sample = getattr(value.field, "sample", None)
-        return _Cell(value, answers, sample, in_use, {}, Case(self.collection.mode, self.team))
+        case = Case(self.collection.mode, self.team, shown_to=self.shown_to[value.pk])
+        return _Cell(value, answers, sample, in_use, {}, case)
 
     def _cells(self, field: Field, cells: list[_Cell]) -> None:
         """What people said comes first: it tells how far the page's readings can be trusted."""

@@ -55,10 +55,13 @@ class Case:
     first_way: Way = Way.BLIND
     votes: Sequence[Vote] = ()
     claim: Claim | None = None
+    shown_to: frozenset[int] = frozenset()  # as a known-answer field
 
     @property
     def authors(self) -> frozenset[int]:
-        return frozenset(vote.author for vote in self.votes if vote.author)
+        """Those who have seen an answer that stands, or given one."""
+        authors = frozenset(vote.author for vote in self.votes if vote.author)
+        return authors | self.shown_to if authors else authors
 
     @property
     def free(self) -> Team:
@@ -67,8 +70,11 @@ class Case:
 
     @property
     def auditor(self) -> Vote | None:
-        later = (v for v in self.votes if self.claim and v.order > self.claim.after)
-        return next((v for v in later if v.trusted and v.way != Way.IMPORTED), None)
+        """Someone who saw the value can fault it, but only a blind answer can bear it out."""
+        if not (claim := self.claim):
+            return None
+        later = (vote for vote in self.votes if vote.order > claim.after and vote.trusted)
+        return next((v for v in later if v.way == Way.BLIND or v.key != claim.key), None)
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from archive.catalogue import correspondence
 from archive.forms.notes import ReplyForm
 from archive.models import Collection, Note, Role
 from archive.review.framing import frame
+from archive.review.notes import close_note
 from archive.views.access import Request, requires
 from recognition.errors import InputError
 
@@ -36,7 +37,7 @@ def close(request: Request, note: Note) -> HttpResponse:
     form, silently = ReplyForm(note, request.POST or None), "silently" in request.POST
     if silently or form.is_valid():
         try:
-            correspondence.close(note, "" if silently else form.cleaned_data["reply"], request.user)
+            close_note(note, "" if silently else form.cleaned_data["reply"], request.user)
         except InputError as error:
             form.add_error(None, str(error))
         else:

@@ -16,7 +16,7 @@ def simulate(part: str, bench: Bench) -> Figures:
     os.environ["DJANGO_SETTINGS_MODULE"] = "archive.settings"
     settings.SECRET_KEY = "simulation"  # which seeds the audit's draws
     settings.DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
-    settings.CELERY_BROKER_URL = "memory://"
+    settings.CELERY_BROKER_URL = "memory://localhost"
     random.seed(0)
     django.setup()
     call_command("migrate", verbosity=0)

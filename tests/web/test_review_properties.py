@@ -98,7 +98,7 @@ def check_invariants():
         elif value.basis == "doubted":
             assert asked
         if asked:
-            assert set(asked.barred.all()) == {answer.author for answer in counted}
+            assert set(asked.barred.all()) >= {answer.author for answer in counted}
         if value.basis in ("double_keyed", "arbitrated"):
             assert len({answer.author for answer in counted}) > 1 or value.answer.way != "blind"
         if value.basis in CHECKED or value.basis == "accepted":
