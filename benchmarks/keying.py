@@ -22,7 +22,7 @@ from benchmarks.bench import KINSCRIBE, LYON_TEMPLATE, Figures
 from recognition.errors import InputError
 
 MUST_MS, TARGET_MS = 150, 50
-FEWEST_FIELDS, MOST_FIELDS = 100, 120
+FEWEST_FIELDS, ENOUGH_FIELDS = 100, 120
 PAUSE_MS = 400  # from seeing a crop to the next Enter; people take several times as long
 READING_MS = 600_000
 SAMPLE = sorted(Path(recognition.__file__).with_name("samples").glob("*.jpg"))
@@ -126,8 +126,10 @@ def _key(tab: Page) -> int:
     """Gives the number of pages that the fields were on."""
     tab.wait_for_selector("#stage[aria-busy=false]")
     tab.evaluate(STOPWATCH)
-    pages = set()
-    while tab.evaluate("laps.length") < MOST_FIELDS and tab.locator("#over").is_hidden():
+    pages: set[str] = set()
+    while tab.locator("#over").is_hidden():
+        if tab.evaluate("laps.length") >= ENOUGH_FIELDS and len(pages) > 1:
+            break
         done = tab.evaluate("enters")
         pages.add(tab.locator("#where").inner_text())
         kind = tab.locator("#keying").get_attribute("data-type") or ""
