@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping
 
-from archive.models import UNCHECKED, Value
+from archive.models import UNCHECKED, UNSETTLED, Content, Value
 
 NEEDS_REVIEW, MACHINE_ONLY, SINGLE_KEYED = "needs_review", "machine_only", "single_keyed"
 
@@ -32,8 +32,9 @@ class Caveats:
 
 
 def _own(value: Value) -> set[str]:
+    adrift = value.content == Content.DITTO and not value.ditto_of_id
     holds = {
-        NEEDS_REVIEW: value.needs_review,
+        NEEDS_REVIEW: value.basis in UNSETTLED or adrift,
         MACHINE_ONLY: value.answer_id is None,
         SINGLE_KEYED: value.basis in UNCHECKED,
     }

@@ -18,7 +18,7 @@ from archive.models import BY_PEOPLE, Basis, Collection, Content, LearntModel, P
 from archive.processing.stages import model_for
 from archive.processing.storing import load_result
 from archive.review.values import rows_of
-from recognition.model import load_model, new_model_folder
+from recognition.model import Model, load_model, new_model_folder
 from recognition.results import Layout
 from recognition.scans import Scan
 from recognition.template_changes import as_read
@@ -75,6 +75,7 @@ def _teach(lesson: LearntModel, effort: float) -> None:
             lambda _doing, _done: None,
             effort,
         )
+    taught = load_model(lesson.folder)  # before the lock, which this slow process holds briefly
     with transaction.atomic():
         if not _held(lesson).update(
             state=State.REJECTED,
@@ -86,16 +87,15 @@ def _teach(lesson: LearntModel, effort: float) -> None:
             return
         lesson.pages.add(*learnt, *pages)
         if outcome.improved:
-            promote(lesson, parent)
+            promote(lesson, parent, taught)
 
 
 @transaction.atomic
-def promote(lesson: LearntModel, parent: LearntModel | None) -> None:
+def promote(lesson: LearntModel, parent: LearntModel | None, model: Model) -> None:
     collection, this = lesson.collection, LearntModel.objects.filter(pk=lesson.pk)
     if not Collection.objects.filter(pk=collection.pk, model=parent).update(model=lesson):
         this.update(state=State.FAILED, reason=_("The model that it began from was rolled back."))
         return
-    model = load_model(lesson.folder)
     this.update(state=State.PROMOTED, version=model.version)
     add_calibrator(collection, model.calibration)
     open_values = Value.objects.filter(basis=Basis.DOUBTED, answer=None, field__tasks__state="open")

@@ -145,13 +145,6 @@ class Value(models.Model):
             return 1 - self.error
         return self.reading.confidence if self.reading else 0.0
 
-    @property
-    def needs_review(self) -> bool:
-        """A ditto is no surer than what it repeats."""
-        if self.basis in UNSETTLED:
-            return True
-        return self.content == Content.DITTO and (not self.ditto_of or self.ditto_of.needs_review)
-
 
 class LineAnswer(models.Model):
     """A person's text for a line of the transcription. The last one in time stands."""

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from itertools import compress
 
-from archive.models import UNSETTLED, Calibrator, Value
+from archive.models import UNSETTLED, Calibrator, Content, Value
 from recognition.confidence.calibration import Evidence, accepted
 from recognition.record_templates import Field
 
@@ -42,8 +42,28 @@ def expected_errors(
     return errors
 
 
-def acceptable(errors: Mapping[Value, float], target: float, already: set[Value]) -> set[Value]:
-    def within(limit: float) -> set[Value]:
-        return set(compress(errors, accepted(list(errors.values()), limit)))
+def acceptable(
+    errors: Mapping[Value, float], column: Sequence[Value], target: float, already: set[Value]
+) -> set[Value]:
+    """`errors` are of the readings that no person has seen, and `column` is in reading order."""
+    sources = _sources(column)
+    # A wrong value is wrong again in every ditto of it, so they answer for its risk too.
+    shared = {v: e + (errors.get(sources[v], 0) if v in sources else 0) for v, e in errors.items()}
 
-    return within(TO_BE_ACCEPTED * target) | (within(target) & already) if errors else set()
+    def within(limit: float) -> set[Value]:
+        passed = set(compress(shared, accepted(list(shared.values()), limit)))
+        of_keyed = {v for v in errors if v in sources and sources[v] not in passed}
+        return passed | {ditto for ditto in of_keyed if errors[ditto] <= limit}
+
+    return within(TO_BE_ACCEPTED * target) | (within(target) & already)
+
+
+def _sources(column: Sequence[Value]) -> dict[Value, Value]:
+    """For each ditto, what it repeats on this page."""
+    sources, above = {}, None
+    for value in column:
+        if value.content == Content.TEXT:
+            above = value
+        elif value.content == Content.DITTO and above:
+            sources[value] = above
+    return sources

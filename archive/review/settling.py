@@ -168,7 +168,8 @@ class _Settling:
         return Way.BLIND if kept or value.suspect else Way.SIGHTED
 
     def _judge(self, cells: list[_Cell], field: Field) -> set[Value]:
-        errors = acceptance.expected_errors([c.value for c in cells], field, self.calibrators)
+        column = [cell.value for cell in cells if cell.in_use]
+        errors = acceptance.expected_errors(column, field, self.calibrators)
         unseen = {}
         for cell in cells:
             value, error = cell.value, errors.get(cell.value)
@@ -181,7 +182,7 @@ class _Settling:
         if self.page.starter:
             return set()
         already = {value for value in unseen if value.basis == Basis.ACCEPTED}
-        return acceptance.acceptable(unseen, self.collection.target_error, already)
+        return acceptance.acceptable(unseen, column, self.collection.target_error, already)
 
     def _audit(self, cell: _Cell, field: Field, verdict: Verdict) -> Verdict:
         case, sample = cell.case, cell.sample

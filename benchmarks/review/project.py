@@ -30,6 +30,7 @@ from archive.review import answers, missed_rows, queue
 from benchmarks.review.people import Volunteer
 from benchmarks.review.truth import Truth
 from recognition.formats.index_csv import Index
+from recognition.model import load_model
 from recognition.record_templates import RecordTemplate
 
 TEAM = (Role.ARCHIVIST, Role.ARBITRATOR, *[Role.VOLUNTEER] * 5)  # the last one is careless
@@ -139,4 +140,4 @@ class Project:
         Collection.objects.filter(pk=self.collection.pk).update(learns=False)
         if theirs:
             shutil.copytree(theirs.folder, lesson.folder)
-            teaching.promote(lesson, None)
+            teaching.promote(lesson, None, load_model(lesson.folder))

@@ -25,21 +25,28 @@ def sure_pairs(
         return {}
     if template.kind == "form" and len(records) == len(rows) == 1:
         return {0: 0}
+    likeness, weights, names_alike = likenesses(records, rows, template)
+    return {
+        row: record
+        for row, record in enumerate(likeness.argmax(axis=1).tolist())
+        if names_alike[row, record] >= LEAST_NAME_LIKENESS
+        and _is_clear(likeness, row, record, weights[row, 0])
+    }
+
+
+def likenesses(
+    records: Sequence[Texts], rows: Sequence[Texts], template: RecordTemplate
+) -> tuple[Floats, Floats, Floats]:
+    """Rows by records: over the fields that a row gives, their weight, and its least like name."""
     scores, weights = np.zeros((len(rows), len(records))), np.zeros((len(rows), 1))
-    names_alike = np.ones(scores.shape, bool)
+    names = np.ones(scores.shape)
     for field in (f for f in template.enabled_fields if f.id not in template.heading_ids):
         keyed = np.array([[bool(fold(row.get(field.id, "")))] for row in rows])
         alike, is_name = _alike(rows, records, field), field.type in NAME_TYPES
         weight = keyed * (NAME_WEIGHT if is_name else 1)
         scores, weights = scores + weight * alike, weights + weight
-        if is_name:
-            names_alike &= ~keyed | (alike >= LEAST_NAME_LIKENESS)
-    likeness = scores / np.maximum(weights, 1)
-    return {
-        row: record
-        for row, record in enumerate(likeness.argmax(axis=1).tolist())
-        if names_alike[row, record] and _is_clear(likeness, row, record, weights[row, 0])
-    }
+        names = np.minimum(names, np.where(keyed & is_name, alike, 1))
+    return scores / np.maximum(weights, 1), weights, names
 
 
 def _alike(rows: Sequence[Texts], records: Sequence[Texts], field: Field) -> Floats:

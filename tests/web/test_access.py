@@ -10,15 +10,17 @@ from archive.urls import urlpatterns
 
 from .building import field_at, make_batch, member
 
-NO_ROLE = {"home", "sign-in", "sign-out", "password", "join", "new-collection", "sample"}
+NO_ROLE = {"home", "sign-in", "sign-out", "password", "join", "sign-up", "new-collection", "sample"}
 RULES = {
-    Role.VOLUNTEER: "collection queue unskip scan task answer skip renew crop",
+    Role.VOLUNTEER: "collection queue hand unskip practice practice-page scan answer skip"
+    " task-note examples spellings crop my-work credit",
     Role.ARBITRATOR: "batch page history thumbnail add-row remove-row restore-row rebox-row"
-    " field rebox-field line page-template",
+    " field rebox-field line page-template field-history notes close-note",
     Role.ARCHIVIST: "settings people invite new-template new-batch export revoke change-role"
     " template template-csv citation upload retry-all batch-csv retry dismiss"
     " design-collection design-batch designer survey preview save-design trial replace-template"
-    " template-file revise-template batch-template lists read-again remove-list",
+    " template-file revise-template batch-template lists read-again remove-list withdraw-answers"
+    " restore-answers dashboard review-settings target teach roll-back head-start",
 }
 LEAST_ROLE = {name: role for role, names in RULES.items() for name in names.split()}
 
@@ -43,6 +45,7 @@ def test_a_url_needs_its_role(name, page, collection, archivist, volunteer, sign
         "trials": page.trials.create(author=archivist),
         "batches": page.batch,
         "lists": collection.name_lists.create(kind="place", file_name="a", counts={"Lyon": 1}),
+        "notes": collection.notes.create(page=page, kind="note"),
         "jobs": page.job,
         "pages": page,
         "records": page.records.first(),

@@ -4,18 +4,15 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
-from rapidfuzz import process
-from rapidfuzz.distance import Levenshtein
 
 from recognition.entities.values import standardise
 from recognition.formats.index_csv import IndexRow
-from recognition.record_templates import NAME_TYPES, RecordTemplate
+from recognition.record_templates import RecordTemplate
 from recognition.results import Record
-from recognition.text import fold
+from recognition.scoring.pairing import likenesses
 from recognition.training.teaching.answers import KeyedRow
 
 LEAST_LIKENESS = 0.5
-NAME_WEIGHT = 3  # in pairing: rows differ by their names, and share much else
 
 
 def keyed_rows(
@@ -44,14 +41,8 @@ def _paired(
     """The most alike first, whatever their order: an index may be sorted otherwise, or partial."""
     if not (records and index):
         return {}
-    likeness, weights = np.zeros((len(records), len(index))), np.zeros(len(index))
-    for field in (f for f in template.enabled_fields if f.id not in template.heading_ids):
-        read = [fold(record.fields[field.id].standard) for record in records]
-        keyed = [fold(row.values[field.id]) for row in index]
-        weight = np.array(list(map(bool, keyed))) * (NAME_WEIGHT if field.type in NAME_TYPES else 1)
-        likeness += weight * process.cdist(read, keyed, scorer=Levenshtein.normalized_similarity)
-        weights += weight
-    likeness /= np.maximum(weights, 1)
+    read = [{name: f.standard for name, f in record.fields.items()} for record in records]
+    likeness = likenesses(read, [row.values for row in index], template)[0].T
     pairs = {}
     while likeness.max() > LEAST_LIKENESS:
         record, row = np.unravel_index(likeness.argmax(), likeness.shape)
