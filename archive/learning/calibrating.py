@@ -6,7 +6,7 @@ import msgspec
 from django.db.models import Count, QuerySet
 
 from archive.models import Basis, Calibrator, Collection, FieldSample, TemplateVersion, Value
-from archive.review import staleness
+from archive.review import queue, staleness
 from archive.review.acceptance import evidence_of
 from recognition.confidence.calibration import Calibration, Evidence
 from recognition.record_templates import Field
@@ -32,10 +32,21 @@ def recalibrate(collection: Collection) -> None:
             evidence = _evidence(collection, judged.filter(reading__model_version=version), version)
             calibrator.fitted = msgspec.to_builtins(prior.updated(evidence))
             calibrator.evidence = count
-        if _tighten(calibrator) or refit:
+        tightened = _tighten(calibrator)
+        if tightened or refit:
             calibrator.save(update_fields=["fitted", "evidence", "caution"])
-            unseen = Value.objects.filter(answer=None, reading__model_version=version)
-            staleness.mark_stale(collection, pk__in=unseen.values("field__record__page"))
+            _judge_again(calibrator, tightened or count.bit_length() != before.bit_length())
+
+
+def _judge_again(calibrator: Calibrator, finished_batches_too: bool) -> None:
+    """Finished batches wait for the evidence to double, or a large collection would never rest."""
+    collection = calibrator.collection
+    unseen = Value.objects.filter(answer=None, reading__model_version=calibrator.model_version)
+    batches = collection.batches.all()
+    if not finished_batches_too:
+        batches = batches.filter(pk__in=queue.open_tasks(collection).values("page__batch"))
+    pages = unseen.filter(field__record__page__batch__in=batches).values("field__record__page")
+    staleness.mark_stale(collection, pk__in=pages)
 
 
 def add_calibrator(collection: Collection, calibration: Calibration) -> None:

@@ -13,7 +13,7 @@ from recognition.formats.index_csv import read_index
 from recognition.template_files import load_template
 
 PAGES, PAGES_A_BATCH = 300, 60
-SHORT_LESSONS = 0.25  # of the usual effort, to fit several into the time
+SHORT_LESSONS = 0.2  # of the usual effort, to fit several into the time
 
 
 def lyon(bench: Bench) -> Figures:

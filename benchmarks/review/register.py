@@ -14,7 +14,7 @@ from recognition.training.synthetic.lines import Hand
 from recognition.training.synthetic.register import Person, register_page
 
 FONTS = ("estonia", "babylonica", "old-standard-tt")  # two clerks and the printer
-ROWS = 10
+ROWS = 8
 COMMONEST_SURNAMES, COMMONEST_GIVEN_NAMES = 60_000, 400
 
 

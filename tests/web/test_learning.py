@@ -15,6 +15,7 @@ from archive.models import Basis, Collection, Field, Job, LearntModel, Page, Sta
 from archive.processing.stages import model_for
 from archive.review import acceptance
 from recognition.formats.index_csv import read_index
+from recognition.text import fold
 
 from .building import ROWS, key, read_page, take
 from .running import wait_for
@@ -136,17 +137,18 @@ def test_a_better_model_reads_the_open_fields_again_and_can_be_rolled_back(sampl
     keyed = list(Value.objects.filter(field__record__page__in=pages[:2]).order_by("pk").values())
     lessons.start_lesson(sample.collection)
 
-    teach_waiting(effort=0.6)
+    teach_waiting(effort=0.25)
     run_jobs()
 
     lesson, collection = LearntModel.objects.get(), Collection.objects.get()
     open_values = Value.objects.filter(field__record__page=pages[2])
     versions = open_values.values_list("reading__model_version", flat=True)
-    assert (lesson.state, collection.model) == ("promoted", lesson), vars(lesson)
+    assert (lesson.state, collection.model) == ("promoted", lesson)
     assert lesson.wrong_after < lesson.wrong_before
     assert set(versions.all()) == {lesson.version}
     taught = model_for(collection).vocabulary.counts("taught.surname")
-    assert taught and not any("e" in name for name in taught)
+    answered = collection.answers.filter(field__key="surname")
+    assert set(taught) == {word for answer in answered for word in fold(answer.written).split()}
 
     lessons.roll_back(lesson)
     assert Job.objects.get(state="waiting").stage == Stage.READING
