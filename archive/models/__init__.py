@@ -23,6 +23,7 @@ from archive.models.review import (
     Value,
     Way,
 )
+from archive.models.search import Posting, Term, UnindexedPage, WordVectors
 from archive.models.trials import Trial
 
 __all__ = [
@@ -47,6 +48,7 @@ __all__ = [
     "Note",
     "Page",
     "PageSample",
+    "Posting",
     "Reading",
     "Record",
     "Role",
@@ -57,11 +59,14 @@ __all__ = [
     "Task",
     "Template",
     "TemplateVersion",
+    "Term",
     "Trial",
     "UNCHECKED",
     "UNSETTLED",
+    "UnindexedPage",
     "Upload",
     "User",
     "Value",
     "Way",
+    "WordVectors",
 ]

@@ -8,7 +8,7 @@ from itertools import groupby
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
-from archive.models import Field, Page, Record, Value
+from archive.models import Field, Page, Record, UnindexedPage, Value
 from archive.review import staleness
 from archive.review.dittos import carry_down
 from archive.review.missed_rows import settle_rows
@@ -41,6 +41,7 @@ def refresh(page: Page) -> None:
     settle(page)
     carry_down(page)
     settle_rows(page)
+    UnindexedPage.note(page)
 
 
 def refresh_field(field: Field) -> None:
@@ -48,6 +49,7 @@ def refresh_field(field: Field) -> None:
     page = field.record.page
     if settle(page, [field.key]):
         carry_down(page)
+        UnindexedPage.note(page)
     staleness.ask_for_upkeep(page.batch.collection_id)
 
 
