@@ -1,4 +1,4 @@
-"""A model: a folder with the page network, the line reader and their vocabulary."""
+"""A model: a folder with the page network, the line reader, the tagger and their vocabulary."""
 
 import functools
 import hashlib
@@ -15,12 +15,14 @@ from recognition.errors import InputError
 from recognition.handwriting.engine import Engine
 from recognition.handwriting.reader import Reader
 from recognition.runtime import Runner, load_runner
+from recognition.tagging.tagger import TAGGER, Tagger, load_tagger
 from recognition.vocabulary import Lists, Vocabulary
 
 SHIPPED = Path(__file__).with_name("weights")
 MANIFEST = "model.json"
 CALIBRATION = "calibration.json"  # not in the manifest, whose hash it carries
 FORMAT = 1
+PARTS = ("*.safetensors", "*.onnx", "vocabulary/*")
 
 
 class Manifest(msgspec.Struct):
@@ -47,6 +49,12 @@ class Model:
             stored if stored and stored.model == self.version else Calibration.prior(self.version)
         )
 
+    @property
+    def tagger(self) -> Tagger:
+        """The folder's own, or the shipped one if it has none."""
+        own = (self.folder / f"{TAGGER}.safetensors").is_file()
+        return _tagger(self.folder if own else SHIPPED, self.version)
+
     def with_lists(self, lists: Lists) -> "Model":
         return replace(self, vocabulary=self.vocabulary.with_lists(lists))
 
@@ -71,8 +79,9 @@ def new_model_folder(folder: Path) -> Iterator[Path]:
     folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".unfinished-", dir=folder) as scratch:
         yield Path(scratch)
-        for stale in [*folder.glob("vocabulary/taught.*"), *folder.glob(CALIBRATION)]:
-            stale.unlink()
+        for pattern in ("vocabulary/taught.*", f"{TAGGER}.safetensors", CALIBRATION):
+            for stale in folder.glob(pattern):
+                stale.unlink()
         built = Path(scratch)
         for part in [*_parts(built), *built.glob(CALIBRATION), built / MANIFEST]:
             place = folder / part.relative_to(scratch)
@@ -81,9 +90,7 @@ def new_model_folder(folder: Path) -> Iterator[Path]:
 
 
 def _parts(folder: Path) -> list[Path]:
-    return sorted(
-        path for pattern in ("page.*", "reader.*", "vocabulary/*") for path in folder.glob(pattern)
-    )
+    return sorted(path for pattern in PARTS for path in folder.glob(pattern))
 
 
 def seal(folder: Path) -> None:
@@ -122,6 +129,12 @@ def _own_model(folder: Path, listing: bytes) -> Model:
             raise InputError(f"the model in {folder} is damaged: {name} is missing or was changed")
     reader = Reader(load_runner(folder, "reader"), _digest(msgspec.json.encode(manifest))[:12])
     return Model(folder, load_runner(folder, "page"), reader, Vocabulary(folder))
+
+
+@functools.lru_cache(maxsize=4)
+def _tagger(folder: Path, version: str) -> Tagger:
+    """The version is only a key: a folder that is taught again holds another tagger."""
+    return load_tagger(folder)
 
 
 @functools.lru_cache(maxsize=1)

@@ -1,4 +1,4 @@
-"""Muon for the hidden convolutions and AdamW for the rest."""
+"""Muon for the hidden convolutions and recurrent layers, and AdamW for the rest."""
 
 from typing import Any
 
@@ -13,6 +13,7 @@ class Optimiser:
         self.network, self.rate = network, rate
         kernels = [weight for weight in network.parameters() if weight.ndim == 4]
         self.hidden = [kernel for kernel in kernels[:-1] if kernel.shape[1] > 1 and len(kernel) > 8]
+        self.hidden += [weight for name, weight in network.named_parameters() if _recurrent(name)]
         self.matrices = [_matrix(kernel.data) for kernel in self.hidden]
         taken = {id(kernel) for kernel in self.hidden}
         rest = [weight for weight in network.parameters() if id(weight) not in taken]
@@ -47,5 +48,9 @@ def pace_at(progress: float) -> float:
     return max(0.01, min(0.05 + progress / 0.02, 1.0, (1 - progress) / 0.7))
 
 
+def _recurrent(name: str) -> bool:
+    return ".weight_ih_" in name or ".weight_hh_" in name
+
+
 def _matrix(kernel: Tensor) -> Tensor:
-    return kernel.permute(0, 2, 3, 1).view(len(kernel), -1)
+    return kernel if kernel.ndim == 2 else kernel.permute(0, 2, 3, 1).view(len(kernel), -1)
