@@ -21,6 +21,7 @@ from recognition.images import open_grey
 from recognition.layout.page import lay_out
 from recognition.layout.scaling import put_right
 from recognition.model import Model, load_model
+from recognition.prose.records import prose_records
 from recognition.record_templates import RecordTemplate
 from recognition.results import Layout, PageReading, PageResult, Record
 from recognition.scans import Scan
@@ -29,6 +30,8 @@ from recognition.workers import side_by_side
 
 def find_layout(scan: Grey, model: Model, template: RecordTemplate | None = None) -> Layout:
     layout = lay_out(scan, model.page_network, template)
+    if template and template.kind == "prose":  # a name may be on any line
+        return replace(layout, lines=tuple(replace(line, careful=True) for line in layout.lines))
     if not (template and template.spots and (layout.rows or template.kind == "form")):
         return layout
     page = put_right(scan, layout.turns, layout.negative)
@@ -55,6 +58,8 @@ def read_lines(scan: Grey, layout: Layout, model: Model) -> PageReading:
 def extract_records(
     layout: Layout, reading: PageReading, model: Model, template: RecordTemplate
 ) -> tuple[Record, ...]:
+    if template.kind == "prose":
+        return prose_records(layout, reading, template, model.vocabulary, model.tagger)
     forms = form_records(layout, reading, template, model.vocabulary)
     if forms and template.kind == "form":
         return forms

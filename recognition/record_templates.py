@@ -4,6 +4,8 @@ from typing import Annotated, Literal
 
 import msgspec
 
+from recognition.tagging.tags import CATEGORIES, PERSONS
+
 RESERVED_IDS = {
     "page",
     "row",
@@ -43,6 +45,15 @@ class Field(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaul
     word_list: Literal["", "relationships", "occupations", "counties"] = ""
     marks: tuple[str, ...] = ()  # what a clerk may add after a listed value, which is left out
     printed: bool = False  # the blank form has it already, so it is no sign of a record
+    # In prose, the tags of the words that fill it. A `choice` with none names the record's kind.
+    categories: tuple[str, ...] = ()
+    persons: tuple[str, ...] = ()  # the first of these that the act has; with none, anyone
+    kin: tuple[str, ...] = ()  # persons who are likely to have the same surname
+    in_margin: bool = False  # the note in the margin repeats it
+    many: bool = False  # it lists everyone who fits, such as witnesses
+
+    def takes(self, category: str, person: str) -> bool:
+        return category in self.categories and (not self.persons or person in self.persons)
 
 
 class Column(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -78,10 +89,20 @@ class Anchor(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     box: Area
 
 
+class Kind(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """One kind of record in prose, such as a baptism among burials."""
+
+    name: str
+    words: tuple[str, ...] = ()  # that tell it from the other kinds
+    persons: tuple[str, ...] = ()  # who appear in it, and tell it too
+    categories: tuple[str, ...] = ()  # of its mentions, where each mention is a record
+    fields: tuple[str, ...] = ()  # those that it has; with none, all
+
+
 class RecordTemplate(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     format: Literal[1]
     title: str
-    kind: Literal["table", "form"]
+    kind: Literal["table", "form", "prose"]
     language: Literal["fr", "en", "es", "la"]
     fields: Annotated[tuple[Field, ...], msgspec.Meta(min_length=1)]
     years: tuple[int, int] = (1500, 2100)
@@ -92,17 +113,22 @@ class RecordTemplate(msgspec.Struct, frozen=True, forbid_unknown_fields=True, om
     anchors: tuple[Anchor, ...] = ()
     agreements: tuple[Agreement, ...] = ()
     remarks: tuple[str, ...] = ()  # set phrases that are written across a table and are no record
+    kinds: tuple[Kind, ...] = ()
+    openings: tuple[str, ...] = ()  # set phrases that start an act
+    closings: tuple[str, ...] = ()  # and that come near its end
+    each_mention: bool = False  # a record for each mention, and not for each act
 
     def __post_init__(self) -> None:
         ids = [field.id for field in self.fields]
         placed = [name for column in self.columns for name in column.fields]
         spotted = [spot.field for spot in self.spots]
-        for name in ids + placed + spotted:
+        _check_prose(self)
+        for name in ids + placed + spotted + [n for kind in self.kinds for n in kind.fields]:
             if name in RESERVED_IDS:
                 raise ValueError(f"the field id `{name}` is reserved for a column of the index")
             if ids.count(name) != 1:
                 raise ValueError(f"`fields` must define `{name}` exactly once")
-            if (name in placed) == (name in spotted):
+            if self.kind != "prose" and (name in placed) == (name in spotted):
                 raise ValueError(f"`{name}` must be placed either by `columns` or by `spots`")
             if placed.count(name) > 1 and self.field(name).type != "ticks":
                 raise ValueError(f"`columns` must place `{name}` exactly once")
@@ -137,3 +163,29 @@ class RecordTemplate(msgspec.Struct, frozen=True, forbid_unknown_fields=True, om
 
     def field(self, field_id: str) -> Field:
         return next(field for field in self.fields if field.id == field_id)
+
+
+def _check_prose(template: RecordTemplate) -> None:
+    if template.kind != "prose":
+        if template.kinds or any(field.categories for field in template.fields):
+            raise ValueError('`kinds` and `categories` need kind = "prose"')
+        return
+    if template.columns or template.spots:
+        raise ValueError("prose has no `columns` or `spots`: give each field `categories`")
+    for field in template.fields:
+        _check_tags(f"the field `{field.id}`", field.categories, field.persons + field.kin)
+        names = {kind.name for kind in template.kinds}
+        if not (field.categories or (field.type == "choice" and names)):
+            raise ValueError(f"the field `{field.id}` needs `categories`")
+        if not (field.categories or names <= set(field.choices)):
+            raise ValueError(f"the field `{field.id}` needs each kind's name among its `choices`")
+        if field.type == "ticks":
+            raise ValueError(f"the field `{field.id}` cannot be `ticks` in prose")
+    for kind in template.kinds:
+        _check_tags(f"the kind “{kind.name}”", kind.categories, kind.persons)
+
+
+def _check_tags(owner: str, categories: tuple[str, ...], persons: tuple[str, ...]) -> None:
+    for given, known in ((categories, CATEGORIES), (persons, PERSONS)):
+        if unknown := [name for name in given if name not in known]:
+            raise ValueError(f"{owner} cannot have “{unknown[0]}”; use one of {', '.join(known)}")

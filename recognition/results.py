@@ -169,10 +169,27 @@ class FieldReading:
 
 
 @dataclass(frozen=True)
+class TaggedWord:
+    text: str
+    box: Box
+    category: str = ""
+    person: str = ""
+
+    def latest(self, corrections: Iterable["TaggedWord"]) -> "TaggedWord | None":
+        """The first of them that is of this word, though it may have been read otherwise."""
+        x, y = self.box.middle
+        near = (each for each in corrections if each.box.x <= x <= each.box.right)
+        return next((each for each in near if abs(each.box.middle[1] - y) < self.box.h / 4), None)
+
+
+@dataclass(frozen=True)
 class Record:
     fields: dict[str, FieldReading]  # by field id, for every field that is switched on
     box: Box
     unexplained: bool = False  # writing that does not read as a record, or is out of place
+    words: tuple[TaggedWord, ...] = ()  # an act's text
+    unopened: bool = False  # it does not start as an act does, so it may be the end of another
+    unclosed: bool = False  # nor end as one, so it may go on over the page
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,15 @@ from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 from typing import Any, get_args, get_type_hints
 
-from recognition.record_templates import Agreement, Anchor, Column, Field, RecordTemplate, Spot
+from recognition.record_templates import (
+    Agreement,
+    Anchor,
+    Column,
+    Field,
+    Kind,
+    RecordTemplate,
+    Spot,
+)
 
 SECTIONS = {
     "fields": Field,
@@ -13,8 +21,9 @@ SECTIONS = {
     "spots": Spot,
     "anchors": Anchor,
     "agreements": Agreement,
+    "kinds": Kind,
 }
-MOST = {"fields": 200, "columns": 100, "spots": 400, "anchors": 400, "agreements": 200}
+MOST = {"fields": 200, "columns": 100, "spots": 400, "anchors": 400, "agreements": 200, "kinds": 20}
 LARGEST_NUMBER = 1_000_000
 
 _WANTED: dict[Any, str] = {  # by a setting's name, or else by its type
@@ -124,7 +133,7 @@ def _places_named(problem: str, data: Data) -> Iterator[str]:
 
 def _place(data: Data, section: str, index: int) -> str:
     entry = data[section][index]
-    keys = ("label", "id", "heading", "field", "text") if isinstance(entry, dict) else ()
+    keys = ("label", "id", "heading", "field", "text", "name") if isinstance(entry, dict) else ()
     name = next(
         (f" (“{str(entry[key])[:40]}”)" for key in keys if str(entry.get(key, "")).strip()), ""
     )

@@ -57,6 +57,7 @@ def index(
     from recognition.formats.index_csv import index_columns
     from recognition.formats.spreadsheets import csv_lines
     from recognition.pipeline import process_scans
+    from recognition.prose.running_on import with_acts_joined
     from recognition.vocabulary import joined
 
     run = ScanRun(scans, lambda _: output)
@@ -68,7 +69,8 @@ def index(
             click.echo(NO_EVIDENCE, err=True)
         results = process_scans(run.scans, reader, template)
         results = judged_pages(results, template, calibration, target_error / 100)
-        pages = run.good(across_pages(results, run.bad, template))
+        carried = with_acts_joined if template.kind == "prose" else across_pages
+        pages = run.good(carried(results, run.bad, template))
         file.writelines(csv_lines(index_columns(template), _rows(pages, empty)))
     if empty:
         click.echo(f"No records were found on: {', '.join(empty)}", err=True)

@@ -14,9 +14,10 @@ from archive.jobs import claims
 from archive.jobs.running import reason_for, repeat
 from archive.learning.calibrating import add_calibrator, fields_by_version
 from archive.learning.lessons import State, read_with_new_model, settled_by_people
-from archive.models import BY_PEOPLE, Basis, Collection, Content, LearntModel, Page, Value
+from archive.models import BY_PEOPLE, Basis, Collection, Content, LearntModel, Page, Retag, Value
 from archive.processing.stages import model_for
 from archive.processing.storing import load_result
+from archive.review.passages import corrections
 from archive.review.values import rows_of
 from recognition.model import load_model, new_model_folder
 from recognition.results import Layout
@@ -103,11 +104,15 @@ def promote(lesson: LearntModel, parent: LearntModel | None) -> None:
 
 
 def _pages_to_teach(collection: Collection, learnt: set[int]) -> list[Page]:
-    """Those with the most answers."""
+    """Those whose words people have tagged, then those with the most answers."""
     counts = (
         settled_by_people(collection).values_list("field__record__page").annotate(n=Count("pk"))
     )
-    ranked = [page for page, _count in counts.order_by("-n", "-field__record__page")]
+    retagged = Retag.objects.filter(page__batch__collection=collection).values_list(
+        "page", flat=True
+    )
+    answered = (page for page, _count in counts.order_by("-n", "-field__record__page"))
+    ranked = list(dict.fromkeys([*retagged.order_by("-pk"), *answered]))
     new = [page for page in ranked if page not in learnt][:MOST_NEW_PAGES]
     old = [page for page in ranked if page in learnt][:MOST_LEARNT_PAGES]
     return list(Page.objects.filter(pk__in=new + old, misfit="").order_by("pk"))
@@ -127,7 +132,8 @@ def _keyed(page: Page, learnt: bool) -> KeyedPage:
                 )
             )
     scan = Scan(str(page.pk), Path(page.upload.file.path), page.frame)
-    return KeyedPage(scan, as_read(page.definition), load_result(page, Layout), rows, learnt)
+    layout = load_result(page, Layout)
+    return KeyedPage(scan, as_read(page.definition), layout, rows, learnt, corrections(page))
 
 
 def _is_known(value: Value) -> bool:

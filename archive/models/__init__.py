@@ -8,6 +8,7 @@ from archive.models.learning import Calibrator, LearntModel
 from archive.models.name_lists import NameList
 from archive.models.notes import Note
 from archive.models.pages import Line, Page, StageResult, Upload
+from archive.models.passages import Passage, Retag
 from archive.models.records import Field, Reading, Record
 from archive.models.review import (
     BY_PEOPLE,
@@ -48,9 +49,11 @@ __all__ = [
     "Note",
     "Page",
     "PageSample",
+    "Passage",
     "Posting",
     "Reading",
     "Record",
+    "Retag",
     "Role",
     "RowChange",
     "RowCount",

@@ -50,6 +50,8 @@ def _scores(
     record: Record, new: Sequence[results.Record], in_columns: Collection[str]
 ) -> list[float]:
     """Cells tell rows apart on a skewed page, where the rows' own boxes overlap."""
+    if record.page.definition.kind == "prose":  # a lone act may be another one
+        return [_shared(record.box, found.box) for found in new]
     if not in_columns:  # forms; where a page has only one, it is that wherever its boxes move
         return [max(_shared(record.box, found.box), LAST_RESORT * (len(new) == 1)) for found in new]
     cells = {field.key: field.box for field in record.fields.all() if field.key in in_columns}

@@ -3,12 +3,15 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 
+import msgspec
+
 from archive.models import (
     Answer,
     Basis,
     Content,
     Field,
     Page,
+    Passage,
     Reading,
     Record,
     RowChange,
@@ -25,7 +28,8 @@ PLACE = ["x", "y", "w", "h"]
 
 def has_peoples_work(page: Page) -> bool:
     changes = RowChange.objects.filter(record__page=page).exclude(kind=Kind.DROPPED)
-    return Answer.objects.filter(field__record__page=page).exists() or changes.exists()
+    answers = Answer.objects.filter(field__record__page=page)
+    return answers.exists() or changes.exists() or page.retags.exists()
 
 
 def merge_records(page: Page, found: Sequence[results.Record], model_version: str) -> None:
@@ -45,9 +49,19 @@ def merge_records(page: Page, found: Sequence[results.Record], model_version: st
         record.save()
         records.append(record)
     _add_readings(cells, model_version)
+    _replace_passages(page, records, found)
     lost = [record for record in old if record not in records]
     _keep_or_drop(lost, page)
     _put_in_order(records, lost)
+
+
+def _replace_passages(page: Page, records: list[Record], found: Sequence[results.Record]) -> None:
+    Passage.objects.filter(record__page=page).delete()
+    Passage.objects.bulk_create(
+        Passage(record=record, words=msgspec.to_builtins(read.words))
+        for record, read in zip(records, found, strict=True)
+        if read.words
+    )
 
 
 def _drawn(record: Record, field: Field | None = None) -> bool:

@@ -28,7 +28,7 @@ class Entry:
 
 def history(page: Page) -> list[Entry]:
     """Newest first."""
-    entries = [*_answers(page), *_line_answers(page), *_row_changes(page)]
+    entries = [*_answers(page), *_line_answers(page), *_row_changes(page), *_retags(page)]
     return sorted(entries, key=lambda entry: entry.when, reverse=True)
 
 
@@ -76,3 +76,11 @@ def _row_changes(page: Page) -> Iterator[Entry]:
             change.get_kind_display(),
             restorable=change.kind in REMOVALS and change.record.removed,
         )
+
+
+def _retags(page: Page) -> Iterator[Entry]:
+    for retag in page.retags.select_related("author"):
+        tag = (
+            f"{retag.category} {retag.person}".replace("_", " ") if retag.category else _("(blank)")
+        )
+        yield Entry(retag.created_at, retag.author, None, _("Tag"), after=f"{retag.text}: {tag}")

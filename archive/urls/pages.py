@@ -41,6 +41,7 @@ urlpatterns = [
     path("records/<int:pk>/remove/", editor.remove_row, name="remove-row"),
     path("records/<int:pk>/restore/", editor.restore_row, name="restore-row"),
     path("records/<int:pk>/box/", editor.rebox_row, name="rebox-row"),
+    path("records/<int:pk>/tags/", editor.retag, name="retag"),
     path("fields/<int:pk>/", editor.edit_field, name="field"),
     path("fields/<int:pk>/history/", editor.history_of_field, name="field-history"),
     path("fields/<int:pk>/box/", editor.rebox_field, name="rebox-field"),

@@ -9,8 +9,9 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from archive.forms.review import MAX_TEXT, BoxForm, TextForm
+from archive.forms.tags import TAG_NAMES, RetagForm, tag_title
 from archive.models import Field, Line, Page, Record, Role
-from archive.review import answers, cells, rows
+from archive.review import answers, cells, passages, rows
 from archive.review.field_history import field_history
 from archive.review.history import history
 from archive.views.access import Request, requires
@@ -27,6 +28,7 @@ def editor(request: Request, page: Page) -> HttpResponse:
     context = _grid(page) | {
         "collection": page.collection,
         "lines": cells.transcription(page),
+        **_words(page),
         **page.neighbours(page.batch.pages.exclude(read_at=None)),
     }
     return render(request, "editor/page.html", context)
@@ -98,6 +100,22 @@ def rebox_row(request: Request, record: Record) -> HttpResponse:
 def rebox_field(request: Request, field: Field) -> HttpResponse:
     rows.rebox_field(field, _box(request, field.record.page), request.user)
     return _changed(field.record)
+
+
+@require_POST
+@requires(Role.ARBITRATOR, Record)
+def retag(request: Request, record: Record) -> HttpResponse:
+    offer = passages.retag(record, author=request.user, **cleaned(RetagForm(request.POST)))
+    words = render_to_string("editor/_words.html", _words(record.page))
+    return JsonResponse({"words": words, "offer": offer and asdict(offer)})
+
+
+def _words(page: Page) -> dict[str, Any]:
+    shown = [
+        (record, [(word, tag_title(word)) for word in words])
+        for record, words in passages.passages(page)
+    ]
+    return {"passages": shown, "tag_names": TAG_NAMES}
 
 
 def _require_read(page: Page) -> None:

@@ -19,7 +19,7 @@ def across_pages(
     last: Scan | None = None
     before: Sequence[Record] = ()
     for scan, page in outcomes:
-        if isinstance(page, PageResult) and last and _adjoin(last, scan, bad):
+        if isinstance(page, PageResult) and last and adjoin(last, scan, bad):
             page = replace(page, records=_carried_over(before, page.records, template))
         last, before = scan, page.records if isinstance(page, PageResult) else ()
         yield scan, page
@@ -32,7 +32,7 @@ def follows(before: str, page: str, unread: Iterable[str]) -> bool:
     )
 
 
-def _adjoin(before: Scan, scan: Scan, bad: Sequence[BadFile]) -> bool:
+def adjoin(before: Scan, scan: Scan, bad: Sequence[BadFile]) -> bool:
     folder = scan.path.parent
     within = PurePosixPath(scan.name).parent
     unread = (page_name(within / file.path.name) for file in bad if file.path.parent == folder)

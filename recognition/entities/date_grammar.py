@@ -72,13 +72,13 @@ def _grammars(language: str, years: tuple[int, int]) -> list[tuple[Slot, ...]]:
 def weigh_date(folded: Floats, language: str, years: tuple[int, int]) -> DateEvidence:
     probs = unspaced(folded, SLACK) ** SOFTNESS
     probs /= probs.max(1, keepdims=True)
-    weighed = [_weigh(probs, slots) for slots in _grammars(language, years)]
+    weighed = [weigh_slots(probs, slots) for slots in _grammars(language, years)]
     return max(weighed, key=lambda evidence: evidence.fit)
 
 
-def _weigh(probs: Floats, slots: tuple[Slot, ...]) -> DateEvidence:
+def weigh_slots(probs: Floats, slots: tuple[Slot, ...], stray: float = STRAY_MARK) -> DateEvidence:
     margins = probs.copy()
-    margins[:, BLANK] = np.maximum(margins[:, BLANK], STRAY_MARK)
+    margins[:, BLANK] = np.maximum(margins[:, BLANK], stray)
     rests = [blank_start(margins[::-1])]
     for slot in slots[:0:-1]:
         rests.append(slot.passed(probs[::-1], rests[-1], backward=True).sum(1))

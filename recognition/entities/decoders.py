@@ -38,7 +38,7 @@ def decoder_for(field: Field, template: RecordTemplate, vocabulary: Vocabulary) 
     lexicon = vocabulary.lexicon(template.language, lexicon_kind(field.type))
     standard = partial(standardise, field=field, template=template)
     # A table's narrow cell names a state or a country. A form has room for a whole address.
-    free = field.type == "text" or (field.type == "place" and template.kind == "form")
+    free = field.type == "text" or (field.type == "place" and template.kind != "table")
     if field.type in NAME_TYPES or (free and not (field.choices or field.word_list)):
         return WordDecoder(field, lexicon, standard)
     return MenuDecoder(field, menu_for(field, template.language, vocabulary), lexicon, standard)

@@ -34,14 +34,16 @@ def _table(words: str, *endings: str) -> dict[str, int]:
     }
 
 
-WORDS = (
-    _table(_FRENCH, "", "ieme", "iesme")
-    | _table(_ENGLISH, "", "th")
-    | _table(_SPANISH, "")
-    | _table(_LATIN_STEMS, "a", "o")
+CARDINALS = {
+    "fr": _table(_FRENCH, ""),
+    "en": _table(_ENGLISH, ""),
+    "es": _table(_SPANISH, "")
     | {f"veinti{word}": 20 + n for word, n in _table(_SPANISH, "").items() if n < 10}
-    | {"veintiun": 21}
-)
+    | {"veintiun": 21},
+    "la": _table(_LATIN_STEMS, "a", "o"),  # dates have only its ordinals
+}
+ORDINALS = {"fr": _table(_FRENCH, "ieme", "iesme"), "en": _table(_ENGLISH, "th")}
+WORDS = {w: n for table in (*CARDINALS.values(), *ORDINALS.values()) for w, n in table.items()}
 
 
 def number_in_words(words: Sequence[str]) -> int | None:

@@ -23,7 +23,7 @@ def sure_pairs(
     """A record for each row that has one: they are alike, and neither is nearly so to another."""
     if not (records and rows):
         return {}
-    if template.kind == "form" and len(records) == len(rows) == 1:
+    if template.kind != "table" and not template.each_mention and len(records) == len(rows) == 1:
         return {0: 0}
     scores, weights = np.zeros((len(rows), len(records))), np.zeros((len(rows), 1))
     names_alike = np.ones(scores.shape, bool)

@@ -14,7 +14,7 @@ NO_ROLE = {"home", "sign-in", "sign-out", "password", "join", "new-collection", 
 RULES = {
     Role.VOLUNTEER: "collection queue unskip scan task answer skip renew crop",
     Role.ARBITRATOR: "batch page history thumbnail add-row remove-row restore-row rebox-row"
-    " field rebox-field line page-template",
+    " field rebox-field line page-template retag",
     Role.ARCHIVIST: "settings people invite new-template new-batch export revoke change-role"
     " template template-csv citation upload retry-all batch-csv retry dismiss"
     " design-collection design-batch designer survey preview save-design trial replace-template"

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from recognition.confidence.calibration import Evidence
 from recognition.entities.values import comparable
 from recognition.record_templates import Field, RecordTemplate
-from recognition.results import Box, FieldReading, Layout, Record
+from recognition.results import Box, FieldReading, Layout, Record, TaggedWord
 from recognition.scans import Scan
 
 LEAST_OVERLAP = 0.5
@@ -27,6 +27,7 @@ class KeyedPage:
     layout: Layout
     rows: Sequence[KeyedRow]
     learnt: bool  # the base model was taught from it, so it cannot judge a model
+    tags: Sequence[TaggedWord] = ()  # that people gave to its running text, the latest first
 
 
 @dataclass(frozen=True)

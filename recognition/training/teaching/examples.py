@@ -16,6 +16,7 @@ from recognition.images import open_grey
 from recognition.layout.scaling import put_right
 from recognition.results import Layout, Line
 from recognition.scans import Scan
+from recognition.tagging.tags import Example
 from recognition.training.shards import Sample, cut_stored
 
 MOST_WRONG = 0.5  # of a text's characters, for it still to be what is written
@@ -36,6 +37,7 @@ class Lesson:
     pages: list[list[Sample]] = field(default_factory=list)
     words: dict[str, Counter[str]] = field(default_factory=dict)  # by kind of lexicon
     scans: Counter[str] = field(default_factory=Counter)  # by a digest of their pixels
+    tagged: list[Example] = field(default_factory=list)
 
     def add_page(self, scan: Scan, layout: Layout, labels: Iterable[Label]) -> int:
         grey = open_grey(scan.path, scan.frame)
@@ -51,6 +53,7 @@ class Lesson:
     def add(self, other: "Lesson") -> None:
         self.pages += other.pages
         self.scans |= other.scans
+        self.tagged += other.tagged
         for kind, counts in other.words.items():
             self.words.setdefault(kind, Counter()).update(counts)
 

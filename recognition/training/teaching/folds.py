@@ -11,6 +11,7 @@ from recognition.pipeline import extract_records, read_lines
 from recognition.results import PageResult
 from recognition.training.teaching.answers import KeyedPage, KeyedRow, is_legible
 from recognition.training.teaching.examples import Lesson
+from recognition.training.teaching.from_acts import act_examples, act_labels
 from recognition.training.teaching.from_answers import keyed_labels
 
 
@@ -35,7 +36,11 @@ def read(page: KeyedPage, model: Model) -> PageResult:
 
 def study(page: KeyedPage, result: PageResult) -> Studied:
     lesson = Lesson()
-    lesson.add_page(page.scan, page.layout, keyed_labels(result, page.rows, page.template))
+    if page.template.kind == "prose":
+        labels, lesson.tagged = act_labels(result, page), act_examples(result, page)
+    else:
+        labels = keyed_labels(result, page.rows, page.template)
+    lesson.add_page(page.scan, page.layout, labels)
     for field in page.template.enabled_fields:
         values = Counter(row.values.get(field.id, "") for row in page.rows)
         _add_values(lesson, field.type, values)

@@ -22,6 +22,8 @@ def keyed_rows(
     records: Sequence[Record], index: Sequence[IndexRow], template: RecordTemplate
 ) -> list[KeyedRow]:
     pairs = _paired(records, index, template)
+    if template.kind == "prose" and len(records) == len(index) == 1:
+        pairs = {0: 0}
     pairs |= _left_between(pairs, len(records), len(index))
     return [_keyed(records[record], index[row], template) for record, row in sorted(pairs.items())]
 

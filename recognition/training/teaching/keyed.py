@@ -63,7 +63,7 @@ def teach_keyed(
     studied = []
     for done, page in enumerate(pages):
         progress("Reading the keyed pages", done / len(pages))
-        if page.rows:
+        if page.rows or page.tags:
             studied.append(study(page, read(page, base)))
     return teach_studied(base, studied, words, calibration, folder, progress, effort)
 

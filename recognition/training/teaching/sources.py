@@ -25,11 +25,6 @@ from recognition.vocabulary import TAUGHT_SCANS
 
 class IndexSource:
     def __init__(self, path: Path, template: RecordTemplate, base: Model) -> None:
-        if not (template.columns or template.spots):
-            raise InputError(
-                "an index can teach tables and forms only: for running text, give transcripts"
-                " with --truth"
-            )
         self.template = template
         self.learnt = base.vocabulary.counts(TAUGHT_SCANS)
         self.studied: list[Studied] = []

@@ -1,13 +1,14 @@
 // Between the designer's state and a record template, as docs/templates.md describes it.
 
 import { fieldsInUse, isTicks, newField } from "./draft.js";
+import { asProse, proseOf } from "./prose.js";
 
 const WIDE = 8; // columns; on such a sheet only those of a recognised type are indexed at first
 
 export function fromProposal(proposal, title, nameFor) {
   const [left, top, right, bottom] = proposal.body;
   const { language, lines, ruled } = proposal;
-  const state = { title, language, lines, ruled, top, bottom, edges: [left], columns: [], fields: {}, spots: [] };
+  const state = { title, language, lines, ruled, top, bottom, edges: [left], columns: [], fields: {}, spots: [], ...proseOf({}) };
   state.kind = proposal.columns.length ? "table" : "form";
   const proposed = proposal.columns.length ? proposal.columns : [{ width: right - left, heading: "", types: [] }];
   const written = proposed.filter(({ types }) => types.length);
@@ -37,7 +38,7 @@ export function fromTemplate(origin, placed, proposal) {
     fields: Object.fromEntries(origin.fields.map((field) => [field.id, { ...field, fixed: true }])),
     spots: (placed.spots ?? []).map((spot, index) => ({ ...spot, was: { shown: spot.box, box: origin.spots[index].box } })),
   };
-  return { ...state, origin, tableWas: tableShape(state) };
+  return { ...state, ...proseOf(origin), origin, tableWas: tableShape(state) };
 }
 
 /** Whether the boxes are now in this page's pixels, and no longer the original's. */
@@ -58,6 +59,8 @@ export function toTemplate(state, ids) {
     spots: state.spots.map(({ was, ...spot }) => ({ ...spot, field: id(spot.field), box: kept ? was.box : spot.box })),
     anchors: kept?.anchors,
   };
+  if (state.kind === "prose") return asProse(template, state, id);
+  template.fields = template.fields.map(({ categories, persons, kin, in_margin, many, ...field }) => field);
   if (state.kind === "form") return template;
   const body = [state.edges[0], state.top, state.edges.at(-1), state.bottom].map(Math.round);
   const columns = state.columns.map((column, index) => ({

@@ -69,7 +69,8 @@ export function newField(state, label, type) {
 }
 
 /** The keys of the fields in use, as they come on the page. */
-export function fieldsInUse({ kind, columns, spots }) {
+export function fieldsInUse({ kind, columns, spots, tagged }) {
+  if (kind === "prose") return tagged;
   const inColumns = kind === "table" ? columns.filter((column) => column.on).flatMap((column) => column.fields) : [];
   return [...new Set([...inColumns, ...spots.map((spot) => spot.field)])];
 }

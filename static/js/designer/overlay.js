@@ -45,7 +45,7 @@ export class Overlay {
     this.scale = this.viewer.scale;
     this.svg.style.setProperty("--pixel", `${1 / this.scale}px`);
     if (state.kind === "table") this.#drawTable(state);
-    state.spots.forEach((spot, index) => this.#drawSpot(state, spot, index));
+    if (state.kind !== "prose") state.spots.forEach((spot, index) => this.#drawSpot(state, spot, index));
     for (const element of stale) if (!this.#drawn.has(element)) element.remove();
   }
 

@@ -3,6 +3,7 @@
 import { drawBox } from "../editor/drawing.js";
 import { idsFor } from "./conversion.js";
 import { addEdge, fieldsInUse, isTicks, newField, removeEdge, retype } from "./draft.js";
+import { addKind, addTagged, showKind, showTags, takeProse } from "./prose.js";
 
 const form = document.querySelector("#design");
 const FOR_COLUMNS = ["carries_down", "sorted", "printed"];
@@ -43,12 +44,15 @@ export class Panel {
     this.ids = idsFor(state, this.reserved);
     form.className = `${state.kind}${state.ruled ? " ruled" : ""}`;
     for (const input of form.querySelectorAll("[data-setting]")) {
-      input.value = state[input.dataset.setting] || (input.dataset.setting === "ruled" ? "false" : "");
+      input.value = state[input.dataset.setting] || (input.matches("select") ? "false" : "");
     }
-    form.querySelector("#lines").disabled = !state.ruled || state.kind === "form";
+    form.querySelector("#lines").disabled = !state.ruled || state.kind !== "table";
     const columns = state.kind === "table" ? state.columns : [];
     form.querySelector("#columns").replaceChildren(...columns.map((column, index) => this.#column(column, index)));
-    form.querySelector("#boxed").replaceChildren(...state.spots.map((spot, index) => this.#spot(spot, index)));
+    const [spots, tagged, kinds] = state.kind === "prose" ? [[], state.tagged, state.kinds] : [state.spots, [], []];
+    form.querySelector("#boxed").replaceChildren(...spots.map((spot, index) => this.#spot(spot, index)));
+    form.querySelector("#tagged").replaceChildren(...tagged.map((key, index) => this.#tagged(key, index)));
+    form.querySelector("#kinds").replaceChildren(...kinds.map((kind, index) => this.#named(showKind(copyOf("kind"), kind, state), `kind-${index}`, kind.name)));
     this.#mark(false);
     if (focused) document.getElementById(focused)?.focus();
   }
@@ -75,6 +79,12 @@ export class Panel {
     return this.#named(item, `spot-${index}`, `${words.box} ${index + 1}`);
   }
 
+  #tagged(key, index) {
+    const [item, field] = [copyOf("tagged"), this.draft.state.fields[key]];
+    item.querySelector(".fields").append(this.#field(key, null));
+    return this.#named(showTags(item, field), `tagged-${index}`, field.label);
+  }
+
   #named(item, name, label) {
     item.id = name;
     item.setAttribute("aria-label", label);
@@ -82,7 +92,7 @@ export class Panel {
     item.querySelector('[data-do="open"]').ariaExpanded = this.#opened.has(name);
     for (const control of item.querySelectorAll("[name], [data-do]")) {
       const part = control.closest("[data-key]");
-      control.id = [name, part ? [...part.parentElement.children].indexOf(part) : "", control.name || control.dataset.do].join("-");
+      control.id = [name, part ? [...part.parentElement.children].indexOf(part) : "", control.name || control.dataset.do, ...(control.dataset.among ? [control.value] : [])].join("-");
     }
     return item;
   }
@@ -147,7 +157,8 @@ export class Panel {
     const { name, dataset: { setting } } = control;
     const value = control.type === "checkbox" ? control.checked : control.value;
     const listed = (separator) => value.split(separator).map((each) => each.trim()).filter(Boolean);
-    if (setting === "ruled") Object.assign(state, { ruled: value === "true", lines: state.lines || 10 });
+    if (control.matches("[data-prose]")) takeProse(control, state, index);
+    else if (setting === "ruled") Object.assign(state, { ruled: value === "true", lines: state.lines || 10 });
     else if (setting === "lines") state.lines = control.validity.valid ? Number(value) : state.lines;
     else if (setting) state[setting] = value;
     else if (name === "on") {
@@ -185,6 +196,10 @@ export class Panel {
       "remove-field": ({ columns }) => columns[index].fields.splice(columns[index].fields.indexOf(key), 1),
       split: (state) => addEdge(state, (state.edges[index] + state.edges[index + 1]) / 2),
       join: (state) => removeEdge(state, index + 1),
+      "add-tagged": (state) => this.#opened.add(`tagged-${addTagged(state, words.field)}`),
+      "remove-tagged": (state) => state.tagged.splice(index, 1),
+      "add-kind": (state) => this.#opened.add(`kind-${addKind(state, words.kind)}`),
+      "remove-kind": (state) => state.kinds.splice(index, 1),
       "remove-spot": (state) => state.spots.splice(index, 1),
     };
     if (action in edits) this.draft.change(edits[action]);

@@ -51,7 +51,7 @@ export class Preview {
   async #refresh() {
     const { state } = this.draft;
     panes.forEach((_pane, index) => this.#draw(index));
-    const used = fieldsInUse(state).filter((key) => state.kind === "form" || !state.spots.some(({ field }) => field === key));
+    const used = fieldsInUse(state).filter((key) => state.kind !== "table" || !state.spots.some(({ field }) => field === key));
     section.classList.toggle("idle", !used.length);
     const template = toTemplate(state);
     const asked = JSON.stringify([template, this.#turn]);
@@ -102,8 +102,8 @@ export class Preview {
 
   #follow(pane) {
     const [kind, index] = this.draft.selected?.split("-") ?? [];
-    const { columns, spots } = this.draft.state;
-    const key = kind === "column" ? columns[index]?.fields[0] : spots[index]?.field;
+    const { columns, spots, tagged } = this.draft.state;
+    const key = { column: columns[index]?.fields[0], spot: spots[index]?.field, tagged: tagged[index] }[kind];
     pane.querySelector(`th[data-key="${key}"]`)?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }
 }

@@ -6,6 +6,7 @@ import { enableFieldHistory } from "./history.js";
 import { enableRowTools } from "./rows.js";
 import { isChanged, revert, save } from "./saving.js";
 import { cells, current, point, redraw, select } from "./selection.js";
+import { enableTagging } from "./tagging.js";
 import { Viewer } from "./viewer.js";
 
 const LEAST_ROW_HEIGHT = 32; // on the screen, in pixels
@@ -92,6 +93,7 @@ addEventListener("beforeunload", (event) => {
 
 enableRowTools(viewer);
 enableFieldHistory();
+if ($("#who")) enableTagging(viewer);
 $(".panel").inert = false;
 if (cells().length) viewer.openOn(around(cells().map(boxOf))); // many scans are mostly margin
 redraw();

@@ -19,7 +19,7 @@ export function select(input) {
 /** Boxes are updated in place, so that a click on one survives the save that it sets off. */
 export function redraw() {
   const rects = new Set(
-    cells().map((input) => {
+    cells().filter(isPlaced).map((input) => {
       const rect = rectFor(`box-${input.id}`, input);
       rect.dataset.cell = input.id;
       const classes = `${input.parentElement.className} ${input.className}`;
@@ -29,6 +29,11 @@ export function redraw() {
   );
   for (const rect of [...layer.children]) if (!rects.has(rect)) rect.remove();
   markCurrent();
+}
+
+/** A field that an act leaves unsaid has the whole act's box, which would hide the others. */
+function isPlaced(input) {
+  return !document.querySelector("#who") || input.dataset.box !== input.closest("tbody").dataset.box;
 }
 
 function markCurrent() {

@@ -1,0 +1,90 @@
+"""A person's names, from all that an act says of them."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from rapidfuzz.distance import Indel
+
+from recognition.entities.guesses import Guess
+from recognition.prose.mentions import NAMES, Mention, Text
+from recognition.prose.repeats import Sighting, read_as_one
+from recognition.prose.tokens import Token
+from recognition.record_templates import Field
+from recognition.vocabulary import Vocabulary
+
+# The chance that a writing is of the name that is being read.
+OWN, KIN, IN_MARGIN, ANY_WORD = 0.97, 0.8, 0.6, 0.02
+ALIKE = 0.5  # of two readings, for the one to be worth trying as the other
+LEXICONS = {"name": "given_names", "surname": "surname"}
+
+
+@dataclass(frozen=True)
+class Found:
+    guess: Guess
+    tokens: Sequence[Token]
+    certainty: float  # that these are the field's words
+
+
+@dataclass(frozen=True)
+class Names:
+    text: Text
+    margin: Text
+    language: str
+    vocabulary: Vocabulary
+
+    def read(self, field: Field, mentions: Sequence[Mention]) -> Found | None:
+        """`mentions` are all of one person."""
+        if len(field.categories) == 1:
+            return self._part(field.categories[0], field, mentions)
+        if not mentions:
+            return None
+        fullest = max(mentions, key=lambda m: len({tag.category for tag in m.tags}) * m.confidence)
+        order = dict.fromkeys(tag.category for tag in fullest.tags)
+        ranked = [fullest, *(each for each in mentions if each != fullest)]
+        parts = [found for category in order if (found := self._part(category, field, ranked))]
+        written = " ".join(part.guess.written for part in parts)
+        confidence = math.prod(part.guess.confidence for part in parts)
+        others = tuple(
+            written.replace(part.guess.written, other, 1)
+            for part in reversed(parts)
+            for other in part.guess.alternatives[:2]
+        )
+        return Found(
+            Guess(written, written, confidence, others), fullest.tokens, fullest.confidence
+        )
+
+    def _part(self, category: str, field: Field, mentions: Sequence[Mention]) -> Found | None:
+        own = [p for each in mentions for p in each.parts() if p.tags[0].category == category]
+        sightings = [Sighting(part.tokens, OWN * part.confidence) for part in own]
+        if category == "surname" and field.kin:
+            kin = self.text.mentions([category], field.kin)
+            sightings += [Sighting(each.tokens, KIN * each.confidence) for each in kin]
+        if field.in_margin:
+            noted = self.margin.mentions([category])
+            if category == "surname":  # word by word, so that a stray one beside it does no harm
+                noted = [
+                    Mention(self.margin, n, n + 1) for m in noted for n in range(m.start, m.stop)
+                ]
+            # A marriage's note names two people, so it only confirms what the text says.
+            chance = IN_MARGIN if len(field.categories) == 1 else 0.15
+            sightings += [Sighting(each.tokens, chance * each.confidence) for each in noted]
+        if not sightings:
+            return None
+        certainty = 1 - math.prod(1 - each.chance for each in sightings)
+        if category == "surname":
+            sightings += list(self._echoes(sightings))
+        lexicon = self.vocabulary.lexicon(self.language, LEXICONS[category])
+        guess, shown = read_as_one(sightings, lexicon, category == "surname")
+        return Found(guess, shown.tokens, certainty)
+
+    def _echoes(self, sightings: Sequence[Sighting]) -> Iterator[Sighting]:
+        """Other words that read much the same: a signature, or a cousin among the witnesses."""
+        seen = {token for each in sightings for token in each.tokens}
+        texts = ["".join(token.symbols for token in each.tokens) for each in sightings]
+        for text in (self.text, self.margin):
+            for token, tag in zip(text.tokens, text.tags, strict=True):
+                named = tag.category in NAMES or token.word.text[0].isupper()
+                likeness = max(Indel.normalized_similarity(token.symbols, t) for t in texts)
+                if named and likeness >= ALIKE and token not in seen:
+                    yield Sighting([token], ANY_WORD * (5 if tag.category == "surname" else 1))

@@ -1,0 +1,78 @@
+"""Records from a page of running text: one for each act, or one for each mention."""
+
+from dataclasses import replace
+
+from recognition.entities.signals import first_reading, with_signals
+from recognition.prose.acts import Act, find_acts
+from recognition.prose.fields import ActReader
+from recognition.prose.free_text import mention_records
+from recognition.prose.kinds import kind_of
+from recognition.prose.margins import tag_margin
+from recognition.prose.mentions import Text
+from recognition.prose.names import Found
+from recognition.prose.tokens import box_of, span_of
+from recognition.record_templates import NAME_TYPES, Field, RecordTemplate
+from recognition.results import FieldReading, Layout, PageReading, Record
+from recognition.tagging.tagger import Tagger
+from recognition.vocabulary import Vocabulary
+
+NOT_SAID = 0.7  # the confidence that a field is blank because no words were tagged for it
+
+
+def prose_records(
+    layout: Layout,
+    reading: PageReading,
+    template: RecordTemplate,
+    vocabulary: Vocabulary,
+    tagger: Tagger,
+) -> tuple[Record, ...]:
+    if template.each_mention:
+        return mention_records(layout, reading, template, vocabulary, tagger)
+    acts = find_acts(layout, reading, template)
+    tagged = tagger.tag([[token.word.text for token in act.words] for act in acts])
+    return tuple(
+        act_record(act, Text(act.words, tags), template, vocabulary)
+        for act, tags in zip(acts, tagged, strict=True)
+    )
+
+
+def act_record(act: Act, text: Text, template: RecordTemplate, vocabulary: Vocabulary) -> Record:
+    margin, box = tag_margin(act.margin, template, vocabulary), act.box
+    kind, named = kind_of(text, margin, template)
+    reader = ActReader(text, margin, template, vocabulary)
+    fields = {}
+    for field in template.enabled_fields:
+        if not field.categories:
+            confidence = named.confidence * act.certainty
+            read = first_reading(named.written, named.standard, confidence, box, named.alternatives)
+        elif kind and kind.fields and field.id not in kind.fields:
+            read = first_reading("", "", named.confidence * act.certainty, box)
+        else:
+            read = _reading(reader.read(field), field, reader, act)
+        fields[field.id] = read
+    record = Record(fields, box, False, text.words(), not act.opened, not act.closed)
+    return record if _is_an_act(record, template) else _unexplained(record)
+
+
+def _reading(found: Found | None, field: Field, reader: ActReader, act: Act) -> FieldReading:
+    if found is None:
+        read, span = first_reading("", "", NOT_SAID * act.certainty, act.box), None
+    else:
+        guess, span = found.guess, span_of(found.tokens) if field.type != "date" else None
+        confidence = guess.confidence * found.certainty * act.certainty
+        box = box_of(found.tokens)
+        read = first_reading(guess.written, guess.standard, confidence, box, guess.alternatives)
+    return with_signals([read], [span], field, reader.template.language, reader.vocabulary)[0]
+
+
+def _is_an_act(record: Record, template: RecordTemplate) -> bool:
+    """It names someone, and says something more."""
+    tagged = [field for field in template.enabled_fields if field.categories]
+    filled = [field for field in tagged if record.fields[field.id].standard]
+    named = [any(field.type in NAME_TYPES for field in own) for own in (tagged, filled)]
+    return len(filled) >= min(2, len(tagged)) and named[0] == named[1]
+
+
+def _unexplained(record: Record) -> Record:
+    fields = {name: replace(field, signals=()) for name, field in record.fields.items()}
+    return replace(record, fields=fields, unexplained=True)
