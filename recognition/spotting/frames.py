@@ -10,6 +10,7 @@ from recognition.spotting.phoc import FIRST_LETTER, regions
 
 LEAST_ONSET = 0.02  # a frame on which no letter is this likely to start is passed over
 FEATURES = 4 * len(SYMBOLS)
+Look = tuple[float, float, float]  # an initial capital, the share of capitals, a closing mark
 
 
 @dataclass(frozen=True)
@@ -19,7 +20,7 @@ class Frames:
     onsets: Floats  # frames x letters: the chance that each starts there
     features: Floats  # frames x FEATURES
     regions: Floats  # regions x frames
-    look: tuple[float, float, float]  # an initial capital, the share of capitals, a closing mark
+    look: Look
 
 
 def frames_of(span: Span) -> Frames:
@@ -36,7 +37,7 @@ def frames_of(span: Span) -> Frames:
     )
 
 
-def _look(span: Span, onsets: Floats) -> tuple[float, float, float]:
+def _look(span: Span, onsets: Floats) -> Look:
     widths = onsets[:, FIRST_LETTER:].sum(1)
     if widths.sum() < LEAST_ONSET:
         return 0, 0, 1

@@ -10,12 +10,13 @@ from typing import Any
 import numpy as np
 from safetensors.numpy import load
 
-from recognition.arrays import Floats
-from recognition.spotting.frames import Frames
+from recognition.arrays import Floats, Integers
+from recognition.handwriting.lattice import Span
+from recognition.spotting.frames import Frames, Look, frames_of
 from recognition.spotting.memory import Memory
-from recognition.spotting.phoc import DIMENSIONS, LOOK, MEANING, SPELLING, unit
+from recognition.spotting.phoc import DIMENSIONS, LOOK, MEANING, unit
 
-SHIPPED_HEAD = Path(__file__).parents[1] / "weights" / "words.safetensors"
+SHIPPED_HEAD = Path(__file__).parents[1] / "weights" / "words" / "head.safetensors"
 # Against the spelling's 1. They are small so that spotting goes by spelling.
 MEANING_WEIGHT, LOOK_WEIGHT = 0.25, 0.05
 
@@ -27,14 +28,28 @@ class Head:
     version: str
 
     def embed(self, words: Sequence[Frames]) -> Floats:
-        vectors = np.zeros((len(words), DIMENSIONS), np.float32)
-        if words:
-            vectors[:, SPELLING] = spellings = spell(self.weights, words)
-            lengths = np.round([word.onsets.sum() for word in words])
-            meanings, unknown = self.memory.recall(spellings, lengths)
-            vectors[:, MEANING] = MEANING_WEIGHT * meanings
-            vectors[:, LOOK] = LOOK_WEIGHT * np.c_[[word.look for word in words], unknown]
-        return unit(vectors)
+        if not words:
+            return np.zeros((0, DIMENSIONS), np.float32)
+        lengths = np.round([word.onsets.sum() for word in words])
+        return self.complete(spell(self.weights, words), lengths, [word.look for word in words])
+
+    def complete(self, spellings: Floats, lengths: Integers, looks: Sequence[Look]) -> Floats:
+        meanings, unknown = self.memory.recall(spellings, lengths)
+        parts = [spellings, MEANING_WEIGHT * meanings, LOOK_WEIGHT * np.c_[looks, unknown]]
+        return unit(np.hstack(parts, dtype=np.float32))
+
+
+def embed_spans(spans: Sequence[Span]) -> Floats:
+    return load_head().embed([frames_of(span) for span in spans])
+
+
+def tagger_features(vectors: Floats) -> Floats:
+    """The same vectors with their parts on an equal footing, since a tagger needs them all."""
+    features = vectors.copy()
+    features[:, MEANING] *= 1.5 / MEANING_WEIGHT
+    # A word with no letters is all look, which would otherwise outweigh its neighbours.
+    features[:, LOOK] = 0.6 * np.minimum(vectors[:, LOOK] / LOOK_WEIGHT, 1)
+    return features
 
 
 def spell(weights: Mapping[str, Floats], words: Sequence[Frames]) -> Floats:

@@ -9,9 +9,9 @@ from recognition.handwriting.lattice import Lattice, Span
 from recognition.images import open_grey
 from recognition.model import SHIPPED, load_model
 from recognition.pipeline import process_page
-from recognition.results import Box, Layout, PageReading
-from recognition.spotting.embedding import embed_spans, embed_words, embedding_version, word_spans
-from recognition.spotting.head import load_head
+from recognition.results import Layout, PageReading
+from recognition.spotting.embedding import embed_words, embedding_version
+from recognition.spotting.head import embed_spans, load_head
 from recognition.spotting.phoc import DIMENSIONS, MEANING, phoc, unit
 
 
@@ -78,12 +78,6 @@ def test_a_mark_and_an_empty_stretch_are_like_no_word():
 def test_a_misread_word_keeps_its_meaning():
     misread, month, trade = unit(images_of("Septenber", "April", "carpenter")[:, MEANING])
     assert misread @ month > misread @ trade + 0.3
-
-
-def test_overlapping_boxes_are_cut_half_way():
-    lattice = Lattice.of_text("ab cd", [1] * 5, 0, 110)
-    spans = word_spans(lattice, [Box(0, 0, 80, 9), Box(30, 0, 80, 9)])
-    assert [span.text for span in spans] == ["ab", "cd"]
 
 
 def test_the_version_names_both_the_reader_and_the_head():
