@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 RECIPE := $(BIN)/python -m recognition.training
 
-.PHONY: run test lint bench bench-review data
+.PHONY: run test lint bench bench-review bench-entities data
 
 run: .venv/installed
 	$(BIN)/kinscribe serve $(ARGS)
@@ -23,6 +23,9 @@ bench: .venv/installed-dev
 
 bench-review: .venv/installed-dev
 	$(BIN)/python -m benchmarks.review $(ARGS)
+
+bench-entities: .venv/installed-dev
+	$(BIN)/python -m benchmarks.entities $(ARGS)
 
 # SHEETS are folders of census sheets.
 data: .venv/installed-dev

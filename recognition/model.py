@@ -22,7 +22,7 @@ SHIPPED = Path(__file__).with_name("weights")
 MANIFEST = "model.json"
 CALIBRATION = "calibration.json"  # not in the manifest, whose hash it carries
 FORMAT = 1
-PARTS = ("*.safetensors", "*.onnx", "vocabulary/*")
+NETWORKS = ("page", "reader", TAGGER)
 
 
 class Manifest(msgspec.Struct):
@@ -89,8 +89,12 @@ def new_model_folder(folder: Path) -> Iterator[Path]:
             part.replace(place)
 
 
+def network_files(folder: Path) -> list[Path]:
+    return [path for name in NETWORKS for path in folder.glob(f"{name}.*")]
+
+
 def _parts(folder: Path) -> list[Path]:
-    return sorted(path for pattern in PARTS for path in folder.glob(pattern))
+    return sorted([*network_files(folder), *folder.glob("vocabulary/*")])
 
 
 def seal(folder: Path) -> None:

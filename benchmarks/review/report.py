@@ -1,27 +1,12 @@
 """The simulations' figures as text, beside their limits and goals."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from benchmarks.bench import Figures
+from benchmarks.checks import Check, as_table, numbers
 
 CURVE_POINTS = 10
 FIELD_FIGURES = ("accepted", "wrong_among_accepted", "final_error")
-
-
-@dataclass(frozen=True)
-class Check:
-    name: str
-    figure: float | None
-    limit: float
-    goal: float | None = None
-    at_least: bool = False
-
-    @property
-    def met(self) -> bool:
-        if self.figure is None:
-            return False
-        return self.figure >= self.limit if self.at_least else self.figure <= self.limit
 
 
 def shortfalls(results: Figures) -> list[str]:
@@ -35,23 +20,14 @@ def as_text(results: Figures) -> str:
     lines = ["A simulation: no real volunteer took part. Rates are per cent."]
     for title, run in runs.items():
         lines += ["", title, *_run_lines(run)]
-    lines += ["", f"{'':58}{'figure':>8}{'limit':>8}{'goal':>8}"]
-    lines += [
-        f"{c.name:58}{_numbers(8, c.figure, c.limit, c.goal)}{'' if c.met else '  MISSED'}"
-        for c in _checks(results)
-    ]
-    return "\n".join(lines)
-
-
-def _numbers(width: int, *numbers: float | None) -> str:
-    return "".join(("-" if n is None else f"{n:.1f}").rjust(width) for n in numbers)
+    return "\n".join([*lines, "", *as_table(_checks(results))])
 
 
 def _run_lines(run: Figures) -> Iterator[str]:
     yield f"  {run['keyings']:.1f} keyings per 100 fields; final WWER {run['wwer']:.2f}"
     yield f"  {'':14}" + "".join(name.replace("_", " ").rjust(22) for name in FIELD_FIGURES)
     for name, own in sorted(run["fields"].items()):
-        yield f"  {name:14}{_numbers(22, *(own[figure] for figure in FIELD_FIGURES))}"
+        yield f"  {name:14}{numbers(22, *(own[figure] for figure in FIELD_FIGURES))}"
     curve, last = run["curve"], run["curve"][-1][0]
     marks = {round(last * n / CURVE_POINTS) for n in range(1, CURVE_POINTS + 1)}
     points = sorted({next(tuple(p) for p in curve if p[0] >= mark) for mark in marks})

@@ -52,7 +52,7 @@ class TaggerNetwork(nn.Module):
                 codes[used], self.spelling, (counts.cumsum(0) - counts).int(), mode="sum"
             )
             bags = bags * SPELLING_GAIN * counts.clamp(min=1)[:, None] ** -0.5
-            features.append(self.from_spelling(bags.unflatten(0, codes.shape[:2])))
+            features.append(self.from_spelling(bags.view(*codes.shape[:2], -1)))
         if vectors is not None:
             mixed = (vectors * self.mix.softmax(0)[:, None]).sum(2)
             mixed = nn.functional.layer_norm(mixed, mixed.shape[2:])

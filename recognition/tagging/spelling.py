@@ -13,6 +13,7 @@ BUCKETS = 24_000  # number 0 is padding
 LONGEST = 16  # letters; a longer word keeps its two ends
 RUNS = (1, 2, 3, 4)
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
+_MARKS = re.compile(r"[\W_]")
 _KINDS = ((re.compile(r"[^\W\dA-Z]+"), "a"), (re.compile(r"[A-Z]{2,}"), "AA"))
 _SHAPES = str.maketrans("BCDEFGHIJKLMNOPQRSTUVWXYZÀÂÇÈÉÊÁÍÓÚÑ123456789", "A" * 36 + "0" * 9)
 
@@ -32,7 +33,7 @@ def spelling_codes(words: Sequence[str]) -> Integers:
 
 @functools.lru_cache(maxsize=50_000)
 def _forms(word: str) -> tuple[str, str]:
-    plain = "".join(filter(str.isalnum, unaccented(word)))
+    plain = _MARKS.sub("", word.lower() if word.isascii() else unaccented(word))
     if len(plain) > LONGEST:
         plain = plain[: LONGEST // 2] + plain[-LONGEST // 2 :]
     shape = word.translate(_SHAPES)

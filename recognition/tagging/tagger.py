@@ -13,7 +13,7 @@ from recognition.arrays import Floats
 from recognition.tagging.crf import posterior
 from recognition.tagging.shape import SPELLING_GAIN, TRANSITION_GAIN, TaggerShape
 from recognition.tagging.spelling import spelling_codes
-from recognition.tagging.tags import Tag
+from recognition.tagging.tags import Example, Tag
 
 TAGGER = "tagger"
 
@@ -31,6 +31,10 @@ class Tagger:
         """The same for a tagger that was trained on arrays alone."""
         return [self.likeliest(self.marginals(vectors=vectors)) for vectors in texts]
 
+    def tag_example(self, example: Example) -> list[Tag]:
+        """From whichever of its words and vectors this tagger takes."""
+        return self.likeliest(self.marginals(example.words, example.vectors))
+
     def marginals(self, words: Sequence[str] = (), vectors: Floats | None = None) -> Floats:
         """Words x `shape.labels`: the probability of each, given the whole text."""
         count = len(words if vectors is None else vectors)
@@ -42,8 +46,8 @@ class Tagger:
         return posterior(scores[:, None], transitions, np.array([count])).marginals[:, 0]
 
     def likeliest(self, marginals: Floats) -> list[Tag]:
-        labels = self.shape.labels
-        return [Tag(*labels[row.argmax()], min(1.0, float(row.max()))) for row in marginals]
+        best = ((self.shape.labels[int(row.argmax())], float(row.max())) for row in marginals)
+        return [Tag(category, person, min(1.0, chance)) for (category, person), chance in best]
 
     def save(self, folder: Path, name: str = TAGGER) -> None:
         halves = {key: value.astype(np.float16) for key, value in self.weights.items()}
@@ -64,7 +68,7 @@ class Tagger:
             shares = np.exp(self.weights["mix"])
             mixed = shares / shares.sum() @ given.reshape(-1, *self.shape.vectors)
             features.append(self._linear("from_vectors", _normalised(mixed)))
-        return _normalised(np.sum(features, 0, np.float32))
+        return _normalised(np.array(features, np.float32).sum(0))
 
     def _encoded(self, words: Sequence[str]) -> Floats:
         if not self.shape.encoder:

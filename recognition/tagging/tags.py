@@ -29,6 +29,9 @@ class Tag:
     person: str = ""
     confidence: float = 1.0
 
+    def allows(self, category: str, person: str) -> bool:
+        return self.category in (category, UNKNOWN) and self.person in (person, UNKNOWN)
+
 
 UNTAGGED = Tag(UNKNOWN, UNKNOWN)
 

@@ -13,6 +13,7 @@ from recognition.training import downloads, prior, recipe
 from recognition.training.corpus import Corpus
 from recognition.training.sources import listed_sources
 from recognition.training.synthetic.register import write_sample_register
+from recognition.training.tagging import recipe as tagging
 from recognition.training.trials import TRIALS, run_trial
 
 FOLDER = click.Path(file_okay=False, path_type=Path)
@@ -66,6 +67,23 @@ def census(work: Path, folders: tuple[Path, ...]) -> None:
 def train(work: Path, network: str, minutes: float, scratch: bool) -> None:
     """Train one network. The same command resumes a run that was stopped."""
     click.echo(json.dumps(recipe.train(work, network, minutes, scratch)))
+
+
+@main.command()
+@click.pass_obj
+def channel(work: Path) -> None:
+    """Count the reader's mistakes on the packed lines, for the tagger's generated acts."""
+    tagging.count_channel(work / "packed")
+
+
+@main.command()
+@click.option("--steps", type=click.IntRange(1), default=tagging.STEPS, show_default=True)
+@click.option("--scratch", is_flag=True, help="Start from nothing, not from the shipped weights.")
+@click.pass_obj
+def tagger(work: Path, steps: int, scratch: bool) -> None:
+    """Train the tagger on generated acts. The same command resumes a run that was stopped."""
+    base = None if scratch else load_model().tagger
+    click.echo(json.dumps(tagging.train(work / "tagger", steps, base)))
 
 
 @main.command()

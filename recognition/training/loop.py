@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 import torch
 from torch import Tensor, nn
@@ -54,14 +54,8 @@ def run(job: Job[Batch], folder: Path, minutes: float) -> dict[str, float]:
     """Train until `minutes` are spent, those of earlier runs in `folder` included."""
     network = on_device(job.network)
     optimiser = Optimiser(network, job.rate)
-    checkpoint = folder / "checkpoint.pt"
-    folder.mkdir(parents=True, exist_ok=True)
-    steps, spent = 0, 0.0
-    if checkpoint.exists():
-        saved = torch.load(checkpoint, map_location=choose_device(), weights_only=True)
-        network.load_state_dict(saved["network"])
-        optimiser.restore(saved["optimiser"])
-        steps, spent = saved["steps"], saved["spent"]
+    saved = resume(optimiser, folder)
+    steps, spent = saved.get("steps", 0), saved.get("spent", 0.0)
     batches = iter(job.batches(steps))
     while spent < minutes * 60:
         network.train()
@@ -73,11 +67,29 @@ def run(job: Job[Batch], folder: Path, minutes: float) -> dict[str, float]:
             losses.append(learn(optimiser, job.loss, next(batches), spent / (minutes * 60)))
             spent += time.monotonic() - started
         steps += len(losses)
-        state = {"network": network.state_dict(), "optimiser": optimiser.state()}
-        torch.save(state | {"steps": steps, "spent": spent}, partial := folder / "partial.pt")
-        partial.replace(checkpoint)
+        save_checkpoint(optimiser, folder, steps=steps, spent=spent)
         point = {"minutes": spent / 60, "steps": steps, "loss": sum(losses) / len(losses)}
-        with (folder / "curve.jsonl").open("a") as curve:
-            point |= job.validate(network.eval())
-            print(json.dumps({key: round(value, 3) for key, value in point.items()}), file=curve)
+        extend_curve(folder, point | job.validate(network.eval()))
     return job.validate(network.eval())
+
+
+def resume(optimiser: Optimiser, folder: Path) -> dict[str, Any]:
+    """Restore the folder's checkpoint, if it has one, and give what was saved with it."""
+    folder.mkdir(parents=True, exist_ok=True)
+    if not (folder / "checkpoint.pt").exists():
+        return {}
+    saved: dict[str, Any] = torch.load(folder / "checkpoint.pt", choose_device(), weights_only=True)
+    optimiser.network.load_state_dict(saved.pop("network"))
+    optimiser.restore(saved.pop("optimiser"))
+    return saved
+
+
+def save_checkpoint(optimiser: Optimiser, folder: Path, **progress: float) -> None:
+    state = {"network": optimiser.network.state_dict(), "optimiser": optimiser.state()}
+    torch.save(state | progress, partial := folder / "partial.pt")
+    partial.replace(folder / "checkpoint.pt")
+
+
+def extend_curve(folder: Path, point: dict[str, float]) -> None:
+    with (folder / "curve.jsonl").open("a") as curve:
+        print(json.dumps({key: round(value, 3) for key, value in point.items()}), file=curve)

@@ -17,6 +17,7 @@ from recognition.model import SHIPPED, Model, load_model, seal
 from recognition.networks import load_network
 from recognition.runtime import load_runner
 from recognition.scans import find_scans
+from recognition.tagging.tagger import TAGGER, load_tagger
 from recognition.training import page, reader
 from recognition.training.augment import plain
 from recognition.training.census import cut_cells, labelled_sheets, self_labelled
@@ -84,9 +85,12 @@ def train(work: Path, name: str, minutes: float, scratch: bool) -> dict[str, flo
 
 
 def ship(work: Path, folder: Path) -> None:
-    """Write the vocabulary, and each network that has a checkpoint, into a model's folder."""
+    """Write what has been packed or trained into a model's folder, and leave the rest."""
     packed = work / "packed"
-    write_vocabulary(Corpus.load(packed / "corpus.json"), Vocabulary(folder))
+    if packed.exists():
+        write_vocabulary(Corpus.load(packed / "corpus.json"), Vocabulary(folder))
+    if (work / TAGGER / f"{TAGGER}.safetensors").exists():
+        load_tagger(work / TAGGER).save(folder)
     if network := trained(work, "reader"):
         pools = [read_shards(packed / "lines" / kind) for kind in ("train", "census")]
         samples = [sample for pool in pools for sample in pool[:: len(pool) // 120 + 1]]

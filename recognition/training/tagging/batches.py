@@ -13,7 +13,7 @@ from torch.nn.utils.rnn import pad_sequence
 from recognition.arrays import Floats, Integers
 from recognition.tagging.shape import TaggerShape
 from recognition.tagging.spelling import spelling_codes
-from recognition.tagging.tags import UNKNOWN, UNTAGGED, Example, Tag
+from recognition.tagging.tags import UNTAGGED, Example, Tag
 
 POOL = 256  # examples that are sorted by length together
 
@@ -65,10 +65,7 @@ class Batcher:
     def _bars(self, tag: Tag) -> Floats:
         key = tag.category, tag.person
         if key not in self._barred:
-            fits = [
-                tag.category in (category, UNKNOWN) and tag.person in (person, UNKNOWN)
-                for category, person in self.shape.labels
-            ]
+            fits = [tag.allows(*label) for label in self.shape.labels]
             if not any(fits):
                 raise ValueError(f"no label fits {tag}")
             self._barred[key] = np.where(fits, 0, -np.inf).astype(np.float32)

@@ -39,7 +39,7 @@ def train_tagger(
 
         from words:    Example(words, tags)                 then  tagger.tag([words])
         from arrays:   Example((), tags, vectors)           then  tagger.tag_vectors([vectors])
-        from both:     Example(words, tags, vectors)        then  tagger.marginals(words, vectors)
+        from both:     Example(words, tags, vectors)        then  tagger.tag_example(example)
 
     Any strings will do as labels: `Tag("geo")`, and `Tag()` for none. What is `UNKNOWN` in a tag
     is summed over. If the vectors came from `recognition.tagging.encoder`, name that `encoder`,
@@ -110,7 +110,8 @@ def crf_loss(transitions: Tensor, network: nn.Module, batch: TagBatch) -> Tensor
     # A CRF's gradient is a difference of marginals, so autograd need not walk the chain.
     slope: Tensor = (scores * scores.new_tensor(every.marginals - allowed.marginals)).sum()
     slope = slope + (transitions * scores.new_tensor(every.moves - allowed.moves)).sum()
-    return (slope - slope.detach() + every.log_total - allowed.log_total) / int(batch.lengths.sum())
+    loss: Tensor = slope - slope.detach() + every.log_total - allowed.log_total
+    return loss / int(batch.lengths.sum())
 
 
 def as_tagger(network: TaggerNetwork) -> Tagger:

@@ -13,7 +13,7 @@ from torch import nn
 
 from recognition.device import choose_device
 from recognition.handwriting.reader import reader_input
-from recognition.model import SHIPPED, Model
+from recognition.model import SHIPPED, Model, network_files
 from recognition.networks import load_network
 from recognition.torch_runner import TorchRunner
 from recognition.training.augment import plain
@@ -101,7 +101,7 @@ def write_reader(
         copy_function=shutil.copyfile,
         dirs_exist_ok=True,
     )
-    for part in [*base.folder.glob("page.*"), *base.folder.glob("reader.*")]:
+    for part in network_files(base.folder):
         shutil.copyfile(part, folder / part.name)
     if network:
         typical = samples[:: len(samples) // CALIBRATION_LINES + 1]

@@ -1,0 +1,1 @@
+"""Entities and search, with the papers' metrics."""
