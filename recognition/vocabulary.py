@@ -36,6 +36,7 @@ LISTS_TAKEN = {
 }
 TAUGHT_INITIALS = "taught.initials"  # the capitals that the reader has seen in this hand
 TAUGHT_SCANS = "taught.scans"  # the pages that it has learnt from, which can no longer judge it
+TAUGHT_PLACES = "taught.places"  # whole, where `taught.place` has their words
 PLACES_SHARE = 0.5
 SHORT_LIST = 50  # names; a list of this length gets half its share
 Counts = dict[str, float]

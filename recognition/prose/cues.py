@@ -11,6 +11,7 @@ from recognition.prose.tokens import Token
 
 UNLIKE = 0.62  # any words are about this alike
 FORGIVEN = 12  # letters; a shorter phrase must be read more nearly right
+LATE = 0.7  # for each word before a phrase
 ONLY_DATED = 0.7  # a date starts many a row within an act too
 DATE, DATE_WORDS = "{date}", 9  # it stands for a month's name within so many words
 
@@ -28,7 +29,8 @@ def opens(tokens: Sequence[Token], phrases: Sequence[str], language: str) -> flo
     dated = max(holds(tokens[:DATE_WORDS], MONTH_NAMES[language])) if leads else 0
     numbered = bool(tokens) and not (tokens[0].symbols.isalpha() and tokens[0].symbols[2:])
     led = 1 if "" in leads else max(starts_with(tokens[n:], leads) for n in (0, numbered))
-    return max(ONLY_DATED * dated * led, *(starts_with(tokens[n:], plain) for n in range(3)))
+    said = (starts_with(tokens[n:], plain) * LATE ** max(n - numbered, 0) for n in range(3))
+    return max(ONLY_DATED * dated * led, *said)
 
 
 def holds(tokens: Sequence[Token], phrases: Sequence[str]) -> list[float]:

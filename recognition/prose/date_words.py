@@ -11,6 +11,7 @@ from recognition.entities.numerals import CARDINALS, ORDINALS, number_in_words
 
 REPUBLICAN = 100  # added to a republican month's number; as a century, the republic's years
 THIS_MONTH, LAST_MONTH = 0, -1
+CENTURIES = {16: 0.1, 17: 0.6, 18: 1.0, 19: 0.4}  # how much of each is left to index
 _MISSPELT = {"cinqu", "neuv", "une", "vingts", "cents", "cens", "huitante", "octante", "fourty"}
 _PHRASES = {  # `|` parts them
     "fr": {
@@ -123,8 +124,8 @@ def _months(language: str, republic: bool) -> Choices:
 def _centuries(spelt: list[str], years: tuple[int, int], republic: bool) -> Choices:
     """`spelt` starts at the year 1000."""
     possible = range(years[0] // 100, years[1] // 100 + 1)
-    centuries = {str(century): (century, 0.5) for century in possible}
-    centuries |= {text: (n, 1.0) for n, text in enumerate(spelt, 10) if text and n in possible}
+    ways = [*((n, str(n)) for n in possible), *enumerate(spelt, 10)]
+    centuries = {text: (n, CENTURIES.get(n, 0.03)) for n, text in ways if text and n in possible}
     return centuries | ({"an": (REPUBLICAN, 0.2)} if republic else {})
 
 

@@ -1,6 +1,7 @@
 """Read each of an act's fields again from the words that are tagged for it."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -10,7 +11,8 @@ from recognition.entities.guesses import Guess
 from recognition.entities.values import standardise
 from recognition.prose.dates import read_date
 from recognition.prose.mentions import NAMES, Mention, Text
-from recognition.prose.names import Found, Names
+from recognition.prose.names import OWN, Found, Names
+from recognition.prose.repeats import Sighting, read_as_one
 from recognition.prose.tokens import text_of
 from recognition.record_templates import NAME_TYPES, Field, RecordTemplate
 from recognition.vocabulary import Vocabulary
@@ -19,6 +21,8 @@ AROUND_A_DATE = 3  # words on each side, which the tagger may have missed
 WITHIN_A_DATE = 8  # words that may come between its parts, such as the hour
 OPENING_WORDS, UNTAGGED = 40, 0.7  # where the date is looked for if none is tagged, and how surely
 STANDING_IN = 0.6  # the chance that a second choice of person gives the field's value
+SAME_PLACE = 0.19  # the chance that another place in the act is the same one
+LOOSE_WORDS = re.compile(r"^d'|( [a-z]{1,3})+$")  # as in `commune d'Auray le`
 SEPARATOR = "; "
 
 
@@ -44,6 +48,8 @@ class ActReader:
         if not mentions:
             return None
         mention = max(mentions, key=lambda each: each.confidence)
+        if field.type == "place" and not (field.choices or field.word_list):
+            return self._place(field, mention)
         if field.type == "age":  # in words, with their unit, which no menu lists
             written = text_of(mention.tokens).strip(",.; ")
             confidence = math.prod(token.word.confidence for token in mention.tokens)
@@ -51,6 +57,21 @@ class ActReader:
         else:
             guess = decoder_for(field, self.template, self.vocabulary).read([mention.span])[0]
         return Found(guess, mention.tokens, mention.confidence)
+
+    def _place(self, field: Field, mention: Mention) -> Found:
+        """An act names its own parish again and again, as people's home and birthplace."""
+        others = (each for each in self.text.mentions(["place"]) if each.start != mention.start)
+        sightings = [Sighting(mention.tokens, OWN)]
+        sightings += [
+            Sighting(each.tokens, SAME_PLACE * (3 if each.person in field.persons else 1))
+            for each in others
+        ]
+        guess, shown = read_as_one(sightings, "place", self.template.language, self.vocabulary)
+        written, standard = (LOOSE_WORDS.sub("", text) for text in (guess.written, guess.standard))
+        guess = replace(
+            guess, written=written, standard=standardise(standard, field, self.template)
+        )
+        return Found(guess, shown.tokens, mention.confidence)
 
     def _date(self, field: Field) -> Found | None:
         for rank, person in enumerate(field.persons or ("",)):
@@ -62,21 +83,23 @@ class ActReader:
     @cached_property
     def _act_date(self) -> Found | None:
         tagged = _joined(self.text.mentions(["date"], ["act"]))[:2]
-        if found := self._best_date([each.widened(AROUND_A_DATE) for each in tagged], None):
+        if found := self._best_date(tagged, AROUND_A_DATE):
             return found
         opening = Mention(self.text, 0, min(OPENING_WORDS, len(self.text.tokens)))
-        found = self._best_date([opening], None)
+        found = self._best_date([opening], 0)
         return found and replace(found, certainty=UNTAGGED)
 
     def _date_of(self, person: str) -> Found | None:
         mentions = self.text.mentions(["date"], [person] if person else [])
         act = self._act_date.guess if self._act_date else Guess()
-        return self._best_date([each.widened(1) for each in mentions[:3]], act)
+        return self._best_date(mentions[:3], 1, act)
 
-    def _best_date(self, mentions: Sequence[Mention], act: Guess | None) -> Found | None:
+    def _best_date(
+        self, mentions: Sequence[Mention], around: int, act: Guess | None = None
+    ) -> Found | None:
         found = (
-            Found(read_date(each.span, self.template, act), each.tokens, each.confidence)
-            for each in mentions
+            Found(read_date(m.widened(around).span, self.template, act), m.tokens, m.confidence)
+            for m in mentions
         )
         dated = (each for each in found if each.guess.standard)
         return max(dated, key=lambda each: each.guess.confidence * each.certainty, default=None)

@@ -1,9 +1,10 @@
-"""Which words of a margin note are names. A note is too terse for the tagger."""
+"""The names in an act's margin."""
 
 from collections.abc import Sequence
 
 from recognition.prose import cues
-from recognition.prose.mentions import Text
+from recognition.prose.mentions import NAMES, Text
+from recognition.prose.splitting import given_name_odds
 from recognition.prose.tokens import Token
 from recognition.record_templates import RecordTemplate
 from recognition.tagging.tags import Tag
@@ -11,22 +12,29 @@ from recognition.vocabulary import Vocabulary
 
 SHORTEST_NAME = 3
 MOST_WORDS = 9  # what follows was added later, such as the date of a marriage
-RAREST_GIVEN_NAME = -10.0  # log probability
-FOR_GIVEN_NAMES = 3.0  # nats: many of them are surnames too, but seldom
+UNTAGGED = 0.4  # how far a word counts as a name when the tagger takes it for none
 
 
-def tag_margin(tokens: Sequence[Token], template: RecordTemplate, vocabulary: Vocabulary) -> Text:
-    words = [token for token in tokens if len(token.symbols) >= SHORTEST_NAME][:MOST_WORDS]
-    return Text(words, [Tag(_category(token, template, vocabulary)) for token in words])
+def heading(margin: Sequence[Token]) -> list[Token]:
+    return [token for token in margin if token.symbols][:MOST_WORDS]
 
 
-def _category(token: Token, template: RecordTemplate, vocabulary: Vocabulary) -> str:
+def tag_margin(
+    tokens: Sequence[Token], tags: Sequence[Tag], template: RecordTemplate, vocabulary: Vocabulary
+) -> Text:
+    """A note is terse and badly read, so any word that could be a name counts as one."""
     set_words = [w for kind in template.kinds for phrase in kind.words for w in phrase.split()]
-    if not token.symbols.replace(" ", "").isalpha() or cues.starts_with([token], set_words):
-        return ""
-    given, surname = (
-        vocabulary.lexicon(template.language, kind).log_chances([token.symbols])[0]
-        for kind in ("given_names", "surname")
-    )
-    common = given > RAREST_GIVEN_NAME * len(token.symbols.split())
-    return "name" if common and given + FOR_GIVEN_NAMES > surname else "surname"
+    odds = given_name_odds([token.symbols for token in tokens], template.language, vocabulary)
+    found = [
+        Tag("name" if given > 1 else "surname", "", 1 if tag.category in NAMES else UNTAGGED)
+        if _could_be_a_name(token, set_words)
+        else Tag()
+        for token, tag, given in zip(tokens, tags, odds, strict=False)
+    ]
+    return Text(tokens, found)
+
+
+def _could_be_a_name(token: Token, set_words: Sequence[str]) -> bool:
+    letters = token.symbols.replace(" ", "")
+    wordlike = letters.isalpha() and len(letters) >= SHORTEST_NAME
+    return wordlike and not cues.starts_with([token], set_words)

@@ -9,14 +9,14 @@ from rapidfuzz.distance import Indel
 from recognition.entities.guesses import Guess
 from recognition.prose.mentions import NAMES, Mention, Text
 from recognition.prose.repeats import Sighting, read_as_one
+from recognition.prose.splitting import LEXICONS
 from recognition.prose.tokens import Token
 from recognition.record_templates import Field
 from recognition.vocabulary import Vocabulary
 
 # The chance that a writing is of the name that is being read.
-OWN, KIN, IN_MARGIN, ANY_WORD = 0.97, 0.8, 0.6, 0.02
+OWN, KIN, IN_MARGIN, ANY_WORD = 0.95, 0.85, 0.8, 0.02
 ALIKE = 0.5  # of two readings, for the one to be worth trying as the other
-LEXICONS = {"name": "given_names", "surname": "surname"}
 
 
 @dataclass(frozen=True)
@@ -74,8 +74,7 @@ class Names:
         certainty = 1 - math.prod(1 - each.chance for each in sightings)
         if category == "surname":
             sightings += list(self._echoes(sightings))
-        lexicon = self.vocabulary.lexicon(self.language, LEXICONS[category])
-        guess, shown = read_as_one(sightings, lexicon, category == "surname")
+        guess, shown = read_as_one(sightings, LEXICONS[category], self.language, self.vocabulary)
         return Found(guess, shown.tokens, certainty)
 
     def _echoes(self, sightings: Sequence[Sighting]) -> Iterator[Sighting]:

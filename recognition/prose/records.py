@@ -7,13 +7,15 @@ from recognition.prose.acts import Act, find_acts
 from recognition.prose.fields import ActReader
 from recognition.prose.free_text import mention_records
 from recognition.prose.kinds import kind_of
-from recognition.prose.margins import tag_margin
+from recognition.prose.margins import heading, tag_margin
 from recognition.prose.mentions import Text
 from recognition.prose.names import Found
+from recognition.prose.splitting import with_names_split
 from recognition.prose.tokens import box_of, span_of
 from recognition.record_templates import NAME_TYPES, Field, RecordTemplate
 from recognition.results import FieldReading, Layout, PageReading, Record
 from recognition.tagging.tagger import Tagger
+from recognition.tagging.tags import Tag
 from recognition.vocabulary import Vocabulary
 
 NOT_SAID = 0.7  # the confidence that a field is blank because no words were tagged for it
@@ -29,15 +31,15 @@ def prose_records(
     if template.each_mention:
         return mention_records(layout, reading, template, vocabulary, tagger)
     acts = find_acts(layout, reading, template)
-    tagged = tagger.tag([[token.word.text for token in act.words] for act in acts])
-    return tuple(
-        act_record(act, Text(act.words, tags), template, vocabulary)
-        for act, tags in zip(acts, tagged, strict=True)
-    )
+    tagged = tagger.tag([[t.word.text for t in (*heading(a.margin), *a.words)] for a in acts])
+    return tuple(_record(*pair, template, vocabulary) for pair in zip(acts, tagged, strict=True))
 
 
-def act_record(act: Act, text: Text, template: RecordTemplate, vocabulary: Vocabulary) -> Record:
-    margin, box = tag_margin(act.margin, template, vocabulary), act.box
+def _record(act: Act, tags: list[Tag], template: RecordTemplate, vocabulary: Vocabulary) -> Record:
+    """The tags are those of the margin's heading, and then of the text."""
+    own = Text(act.words, tags[-len(act.words) :])
+    text = with_names_split(own, template.language, vocabulary)
+    margin, box = tag_margin(heading(act.margin), tags, template, vocabulary), act.box
     kind, named = kind_of(text, margin, template)
     reader = ActReader(text, margin, template, vocabulary)
     fields = {}
@@ -56,7 +58,8 @@ def act_record(act: Act, text: Text, template: RecordTemplate, vocabulary: Vocab
 
 def _reading(found: Found | None, field: Field, reader: ActReader, act: Act) -> FieldReading:
     if found is None:
-        read, span = first_reading("", "", NOT_SAID * act.certainty, act.box), None
+        said = NOT_SAID if act.closed else NOT_SAID / 2  # the rest may be over the page
+        read, span = first_reading("", "", said * act.certainty, act.box), None
     else:
         guess, span = found.guess, span_of(found.tokens) if field.type != "date" else None
         confidence = guess.confidence * found.certainty * act.certainty

@@ -4,8 +4,8 @@ Each writing is either of this name or of some other. The likeliest spelling is 
 with its chance by the lexicon, best explains them all.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -15,17 +15,21 @@ from recognition.entities.guesses import Guess
 from recognition.entities.spans import read_phrases, read_surnames
 from recognition.forms.repeats import combined
 from recognition.handwriting.alignment import Spellings, blank_start
-from recognition.handwriting.lattice import Span
+from recognition.handwriting.lattice import Span, to_symbols
 from recognition.handwriting.lexicon import Lexicon
 from recognition.handwriting.search import Effort, shares, spelt_out
 from recognition.prose.fitting import forgiving
+from recognition.prose.known import known_like
 from recognition.prose.tokens import Token, cut_out, span_of
+from recognition.vocabulary import Vocabulary
 
 EFFORT = Effort(beam=48, faintest=1e-4, kept=10, softness=0.6)
-SOFTNESS, SLACK = 0.7, 0.002
-ANOTHER_NAME = 1.3  # nats for each letter, which any other name would cost
+SOFTNESS, SLACK = 0.5, 0.002
+UNTRIED, EACH_LETTER = 3.0, 1.0  # nats that a name costs which is none of those tried
 PROPOSING = 0.2  # a writing less likely than this to be the name only supports others' spellings
 PRIOR = 0.55  # the weight of the lexicon
+FURTHER_WORD = {"surname": -1.5, "given_names": 1.0, "place": 0.0}  # log odds
+MOST_PROPOSING = 6
 FAINTEST_RIVAL = 0.01
 
 
@@ -36,36 +40,50 @@ class Sighting:
 
 
 def read_as_one(
-    sightings: Sequence[Sighting], lexicon: Lexicon, surname: bool
+    sightings: Sequence[Sighting], kind: str, language: str, vocabulary: Vocabulary
 ) -> tuple[Guess, Sighting]:
-    """Also the sighting that shows the name best. The first should be the likeliest."""
-    spans = [span_of(each.tokens) for each in sightings]
-    proposing = [
-        span for span, each in zip(spans, sightings, strict=True) if each.chance > PROPOSING
-    ]
-    spelt = _proposals(proposing or spans[:1], lexicon, surname)
-    if not spelt:
+    """Also the sighting that shows it best. The first should be the likeliest."""
+    lexicon, spans = vocabulary.lexicon(language, kind), [span_of(s.tokens) for s in sightings]
+    likely = (span for span, s in zip(spans, sightings, strict=True) if s.chance > PROPOSING)
+    proposing = list(likely)[:MOST_PROPOSING] or spans[:1]
+    choices = _choices(proposing, lexicon, kind, vocabulary)
+    if not choices:
         return Guess(), sightings[0]
-    spellings = Spellings([symbols.replace(" ", "") for symbols in spelt])
-    odds = np.array([_odds(*pair, spellings) for pair in zip(spans, sightings, strict=True)])
-    scores = _priors(list(spelt), lexicon, surname) + np.logaddexp(odds, 0).sum(0)
+    spellings = Spellings([symbols.replace(" ", "") for symbols in choices])
+    priors = _priors(choices, lexicon, kind)
+    odds = np.array(
+        [_odds(*pair, spellings, priors) for pair in zip(spans, sightings, strict=True)]
+    )
+    scores = priors + np.logaddexp(odds, 0).sum(0)
     guesses = [
-        Guess(written, written, chance)
-        for written, chance in zip(spelt.values(), shares(scores).tolist(), strict=True)
-        if chance > FAINTEST_RIVAL / len(spelt)
+        replace(guess, confidence=chance)
+        for guess, chance in zip(choices.values(), shares(scores).tolist(), strict=True)
+        if chance > FAINTEST_RIVAL / len(choices)
     ]
     best = odds[:, scores.argmax()]
     return Guess.best_of(guesses), sightings[0 if best[0] > 0 else int(best.argmax())]
 
 
-def _proposals(spans: Sequence[Span], lexicon: Lexicon, surname: bool) -> dict[str, str]:
+def _choices(
+    spans: Sequence[Span], lexicon: Lexicon, kind: str, vocabulary: Vocabulary
+) -> dict[str, Guess]:
+    spelt = _proposals(spans, lexicon, kind)
+    known = known_like([to_symbols(span.text) for span in spans], kind, vocabulary)
+    choices = {symbols: Guess(text, text) for symbols, text in spelt.items()} | known
+    for symbols in known.keys() & spelt.keys():  # a name keeps the accents that are written
+        standard = known[symbols].standard if kind == "place" else spelt[symbols]
+        choices[symbols] = Guess(spelt[symbols], standard, known[symbols].confidence)
+    return choices
+
+
+def _proposals(spans: Sequence[Span], lexicon: Lexicon, kind: str) -> dict[str, str]:
     """Each writing's own readings, and those of the first with the others' letters laid over it."""
     if len(spans) > 1:
         first, *others = map(cut_out, spans)
         lattice = combined(first, others)
         spans = [*spans, Span(lattice, 0, len(lattice.log_probs))]
     spelt: dict[str, str] = {}
-    read = read_surnames if surname else read_phrases
+    read = read_surnames if kind == "surname" else read_phrases
     for span, found in zip(spans, read(spans, lexicon, EFFORT), strict=True):
         for candidate in (each for each in found if each.symbols):
             written = " ".join(as_name(spelt_out(span.lattice, candidate)).split())
@@ -73,15 +91,18 @@ def _proposals(spans: Sequence[Span], lexicon: Lexicon, surname: bool) -> dict[s
     return spelt
 
 
-def _priors(names: list[str], lexicon: Lexicon, surname: bool) -> Floats:
-    further = np.array([name.count(" ") for name in names])
-    return np.asarray(PRIOR * lexicon.log_chances(names) + further * (-1.5 if surname else 1))
+def _priors(choices: Mapping[str, Guess], lexicon: Lexicon, kind: str) -> Floats:
+    further = np.array([symbols.count(" ") for symbols in choices]) * FURTHER_WORD[kind]
+    listed = PRIOR * lexicon.log_chances(list(choices)) + further
+    known = PRIOR * np.log([guess.confidence + 1e-99 for guess in choices.values()])
+    return np.asarray(np.logaddexp(listed, known))
 
 
-def _odds(span: Span, sighting: Sighting, spellings: Spellings) -> Floats:
+def _odds(span: Span, sighting: Sighting, spellings: Spellings, priors: Floats) -> Floats:
     """Log odds that the writing is each spelling, and not another name."""
     probs = forgiving(span, SOFTNESS, SLACK)
     fits = np.log(spellings.forward(probs, blank_start(probs))[-1] + 1e-300)
     letters = sum(len(token.symbols) for token in sighting.tokens)
     chance = min(sighting.chance, 0.98)
-    return np.asarray(fits + ANOTHER_NAME * letters + np.log(chance / (1 - chance)))
+    another = np.logaddexp.reduce([*(fits + priors), -UNTRIED - EACH_LETTER * letters])
+    return np.asarray(fits - another + np.log(chance / (1 - chance)))

@@ -37,6 +37,7 @@ class Lesson:
     pages: list[list[Sample]] = field(default_factory=list)
     words: dict[str, Counter[str]] = field(default_factory=dict)  # by kind of lexicon
     scans: Counter[str] = field(default_factory=Counter)  # by a digest of their pixels
+    places: Counter[str] = field(default_factory=Counter)  # as they were keyed
     tagged: list[Example] = field(default_factory=list)
 
     def add_page(self, scan: Scan, layout: Layout, labels: Iterable[Label]) -> int:
@@ -53,6 +54,7 @@ class Lesson:
     def add(self, other: "Lesson") -> None:
         self.pages += other.pages
         self.scans |= other.scans
+        self.places += other.places
         self.tagged += other.tagged
         for kind, counts in other.words.items():
             self.words.setdefault(kind, Counter()).update(counts)

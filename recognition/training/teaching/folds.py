@@ -44,6 +44,8 @@ def study(page: KeyedPage, result: PageResult) -> Studied:
     for field in page.template.enabled_fields:
         values = Counter(row.values.get(field.id, "") for row in page.rows)
         _add_values(lesson, field.type, values)
+        if field.type == "place" and field.categories:
+            lesson.places.update({text: n for text, n in values.items() if is_legible(text)})
     return Studied(page, result, lesson)
 
 

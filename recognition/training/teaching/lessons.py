@@ -12,9 +12,10 @@ from recognition.errors import InputError
 from recognition.model import Model, seal
 from recognition.training.reader import error_rate
 from recognition.training.shards import Sample
+from recognition.training.tagging.teaching import teach_tagger
 from recognition.training.teaching.examples import Lesson
 from recognition.training.teaching.tuning import Course, Progress, pupil, tune, write_reader
-from recognition.vocabulary import TAUGHT_INITIALS, TAUGHT_SCANS, TRUST, Vocabulary
+from recognition.vocabulary import TAUGHT_INITIALS, TAUGHT_PLACES, TAUGHT_SCANS, TRUST, Vocabulary
 
 FEWEST_LINES = 12
 HOLD_BACK_EVERY = 5
@@ -78,6 +79,10 @@ def write_model(network: nn.Module | None, base: Model, lesson: Lesson, folder: 
     for kind in TRUST:
         new.save(f"taught.{kind}", lesson.words.get(kind, {}))
     new.save(TAUGHT_SCANS, lesson.scans | Counter(old.counts(TAUGHT_SCANS)))
+    if places := lesson.places | Counter(old.counts(TAUGHT_PLACES)):
+        new.save(TAUGHT_PLACES, places)
+    if lesson.tagged:
+        teach_tagger(base.tagger, lesson.tagged, folder)
     if network:
         new.save(TAUGHT_INITIALS, lesson.initials | Counter(old.initials))
     seal(folder)

@@ -1,0 +1,30 @@
+import csv
+
+from click.testing import CliRunner
+
+from archive.commands import main
+from tests.recognition.prose_pages import MIXED, printed
+
+
+def index(tmp_path, *pages):
+    for number, lines in enumerate(pages, 1):
+        printed(lines).save(tmp_path / f"{number}.png")
+    output = tmp_path / "records.csv"
+    arguments = ["index", str(tmp_path), "--template", "en-parish-register", "-o", str(output)]
+    assert CliRunner().invoke(main, arguments).exit_code == 0
+    with output.open(encoding="utf-8-sig") as file:
+        return [{key: text for key, text in row.items() if text} for row in csv.DictReader(file)]
+
+
+def test_a_baptism_a_marriage_and_a_burial_on_one_page_each_get_their_own_fields(tmp_path):
+    baptism, marriage, burial = index(tmp_path, MIXED)
+
+    assert [(row["event"], row["date"]) for row in (baptism, marriage, burial)] == [
+        ("baptism", "1791-03-03"),
+        ("marriage", "1791-04-09"),
+        ("burial", "1791-06-02"),
+    ]
+    assert (baptism["given_names"], baptism["surname"]) == ("Mary", "Turner")
+    assert (marriage["groom_name"], marriage["bride_name"]) == ("William Parker", "Anne Wright")
+    assert (burial["given_names"], burial["surname"]) == ("Richard", "Walker")
+    assert "surname" not in marriage and "groom_name" not in baptism | burial
