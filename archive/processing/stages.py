@@ -12,6 +12,8 @@ from archive.processing import fitting
 from archive.processing.merging import has_peoples_work
 from archive.processing.storing import load_result, store_records, store_result
 from archive.review.dittos import part_around
+from archive.search.indexing import catch_up
+from archive.search.vectors import store_vectors
 from recognition import images, pipeline
 from recognition.arrays import Grey
 from recognition.errors import InputError
@@ -20,8 +22,11 @@ from recognition.layout.scaling import put_right
 from recognition.model import Model, load_model
 from recognition.record_templates import RecordTemplate
 from recognition.results import Layout, PageReading, PageResult
+from recognition.spotting.embedding import embed_words, embedding_version
 from recognition.template_changes import as_read
 from recognition.vocabulary import joined
+
+INDEXING_SECONDS = 2
 
 
 def unpack(job: Job) -> None:
@@ -51,9 +56,11 @@ def read_lines(job: Job) -> None:
     model, scan, layout = model_for(page.collection), grey_scan(page), load_result(page, Layout)
     reading = pipeline.read_lines(scan, layout, model)
     page.hand = hand_of(put_right(scan, layout.turns, layout.negative), layout, reading)
+    vectors = embed_words(scan, layout, reading, model)
     with finishing(job, then=Stage.ENTITIES):
         page.save(update_fields=["hand"])
         store_result(page, reading, model.version)
+        store_vectors(page, reading, vectors, embedding_version(model))
 
 
 def extract_records(job: Job) -> None:
@@ -69,6 +76,7 @@ def extract_records(job: Job) -> None:
             store_records(page, template.versions.latest("pk"), result)
     else:
         _try_the_others(job, page, template, result)
+    catch_up([page.batch.collection_id], INDEXING_SECONDS)
 
 
 def model_for(collection: Collection) -> Model:
@@ -86,15 +94,18 @@ def _try_the_others(job: Job, page: Page, first: Template, misfit: PageResult) -
     best = fitting.best_fit(
         others, lambda other: pipeline.process_page(scan(), model, _definition(page, other))
     )
-    with finishing(job):
-        if best:
-            template, result = best
-            store_result(page, result.layout, model.version)
-            store_result(page, result.reading, model.version)
-            store_records(page, template.versions.latest("pk"), result)
-        else:
+    if not best:
+        with finishing(job):
             page.misfit = fitting.why_not(page, [first, *others], misfit)
             page.save(update_fields=["misfit"])
+        return
+    template, result = best
+    vectors = embed_words(scan(), result.layout, result.reading, model)
+    with finishing(job):
+        store_result(page, result.layout, model.version)
+        store_result(page, result.reading, model.version)
+        store_vectors(page, result.reading, vectors, embedding_version(model))
+        store_records(page, template.versions.latest("pk"), result)
 
 
 def _turned(page: Page, layout: Layout) -> bool:

@@ -1,0 +1,1 @@
+"""Finding records by what they say, and words by how they look."""

@@ -1,0 +1,134 @@
+"""What is shown of a match."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.utils.translation import gettext as _
+
+from archive.models import UNCHECKED, UNSETTLED, Basis, Content, Page, Record, Value
+from archive.review.framing import snippet
+from archive.search.indexing import kind_of
+from archive.search.ranking import Match, Reason
+from archive.search.spotting import Spot
+from archive.search.variants import How
+from archive.search.visibility import Viewer
+from recognition.record_templates import Field
+from recognition.results import Box
+
+MOST_DETAILS = 6
+WIDEST_CROP = 14  # in its own heights
+
+
+@dataclass(frozen=True)
+class Detail:
+    label: str
+    text: str
+    matched: bool
+
+
+@dataclass(frozen=True)
+class Hit:
+    record: Record
+    field: int | None  # the first that matched
+    written: Spot | None  # where its word is written out
+    title: str
+    details: list[Detail]
+    reasons: list[str]
+    standing: tuple[str, str]  # a tint and its words, for the least sure field that matched
+    crop: Box
+    ditto_source: Spot | None
+    may_edit: bool
+
+
+def hits(viewer: Viewer, matches: Sequence[Match]) -> list[Hit]:
+    pks = [match.record for match in matches]
+    related = Record.objects.select_related("page__batch__collection", "page__version")
+    records = related.in_bulk(pks)
+    withheld = viewer.withheld().filter(field__record__in=pks).values_list("pk", flat=True)
+    values = Value.objects.filter(field__record__in=pks).exclude(pk__in=list(withheld))
+    shown: dict[int, dict[str, Value]] = defaultdict(dict)
+    for value in values.select_related("field__record__page", "ditto_of__field__record__page"):
+        shown[value.field.record_id][value.field.key] = value
+    return [_hit(viewer, match, records[match.record], shown[match.record]) for match in matches]
+
+
+def _hit(viewer: Viewer, match: Match, record: Record, values: dict[str, Value]) -> Hit:
+    page = record.page
+    cells = {f: values[f.id] for f in page.definition.enabled_fields if f.id in values}
+    fields = [reason.field for reason in match.reasons if reason.field]
+    matched = [value for pk in fields for value in cells.values() if value.pk == pk]
+    names = _names(cells, matched)
+    others = [(f, v) for f, v in cells.items() if v not in names and _text(v)]
+    others.sort(key=lambda cell: (cell[1] not in matched, not kind_of(cell[0])))
+    return Hit(
+        record=record,
+        field=next(iter(fields), None),
+        written=_spot(matched[0].ditto_of or matched[0]) if matched else None,
+        title=", ".join(filter(None, map(_text, names))),
+        details=[Detail(f.label, _text(v), v in matched) for f, v in others[:MOST_DETAILS]],
+        reasons=_explained(match),
+        standing=_standing(matched or list(cells.values())),
+        crop=_crop(page, [value.field.box for value in matched + names] or [record.box]),
+        ditto_source=next((_spot(value.ditto_of) for value in matched if value.ditto_of), None),
+        may_edit=page.batch.collection_id not in viewer.blind_in,
+    )
+
+
+def _spot(value: Value) -> Spot:
+    return Spot(value.field.record.page, value.field.box)
+
+
+def _names(cells: dict[Field, Value], matched: list[Value]) -> list[Value]:
+    """The person that was found: a whole name that matched, or else the record's own."""
+    whole = [value for field, value in cells.items() if field.type == "full_name"]
+    parts = [value for field, value in cells.items() if field.type in ("surname", "given_names")]
+    if found := [value for value in matched if value in whole]:
+        return found[:1]
+    return parts or whole[:1]
+
+
+def _text(value: Value) -> str:
+    return value.standard or ("" if value.content == Content.DITTO else value.written)
+
+
+def _crop(page: Page, boxes: list[Box]) -> Box:
+    """The first box, with as many of the others as lie near enough to stay legible."""
+    crop = first = boxes[0]
+    for box in boxes[1:]:
+        wider = Box.around([crop, box])
+        if wider.h < 2 * first.h and wider.w < WIDEST_CROP * wider.h:
+            crop = wider
+    return snippet(page, crop)
+
+
+def _standing(values: list[Value]) -> tuple[str, str]:
+    bases = {v.basis for value in values for v in (value, value.ditto_of) if v}
+    if not bases or bases & {*UNSETTLED}:
+        return "middle", _("Not checked")
+    if Basis.ACCEPTED in bases:
+        return "accepted", _("Accepted unseen")
+    return ("single", _("Single-keyed")) if bases & {*UNCHECKED} else ("checked", _("Checked"))
+
+
+def _explained(match: Match) -> list[str]:
+    reasons = list(dict.fromkeys(filter(None, map(_reason, match.reasons))))
+    if not match.in_years:
+        reasons.append(_("The year is possible, but not certain."))
+    return reasons or [_("Exact match.")]
+
+
+def _reason(reason: Reason) -> str:
+    words = {"found": reason.variant.text.title(), "typed": reason.word.title()}
+    likeness = {
+        How.SAME: "",
+        How.FORM: _("“%(found)s” is a form of “%(typed)s”."),
+        How.SOUND: _("“%(found)s” sounds like “%(typed)s”."),
+        How.SPELLING: _("“%(found)s” is spelt like “%(typed)s”."),
+    }[reason.variant.how]
+    where = ""
+    if reason.alternative:
+        where = _("The machine thinks it may read “%(found)s”.")
+    elif not reason.field:
+        where = _("The register is from “%(found)s”.")
+    return f"{where} {likeness}".strip() % words

@@ -1,0 +1,91 @@
+"""How well each candidate matches, and why."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from statistics import fmean
+from typing import NamedTuple
+
+from archive.models import Posting, Record
+from archive.search.criteria import Wanted, Years
+from archive.search.variants import Variant
+from archive.search.visibility import Viewer
+
+CITED_SCORE = 0.95  # the register's place or years match, and not the record's own
+SCATTERED_SCORE = 0.99  # for each further field: Jean Martin, before a Jean and a Martin
+
+
+@dataclass(frozen=True)
+class Reason:
+    word: str
+    variant: Variant
+    score: float
+    field: int | None = None  # with none, the batch's citation has it
+    alternative: bool = False
+
+
+@dataclass(frozen=True)
+class Match:
+    record: int
+    score: float
+    reasons: list[Reason]
+    in_years: bool  # a date that stands is in the range, if one was given
+
+
+class _Word(NamedTuple):
+    term: int
+    kind: int
+    alternative: bool
+    field: int
+
+
+def matches(
+    viewer: Viewer, records: list[int], ways: list[list[Wanted]], years: Years | None
+) -> Iterator[Match]:
+    """Those of the records that match on what the viewer may search."""
+    postings = viewer.postings().filter(record__in=records)
+    words = defaultdict(list)
+    for record, *word in postings.values_list("record", "term", "kind", "alternative", "value"):
+        words[record].append(_Word(*word))
+    indexed = Record.objects.filter(pk__in=records, page__unindexed=None)
+    for pk, batch in indexed.values_list("pk", "page__batch"):
+        dated = _dated(years, words[pk], batch) if years else 1
+        found = [reasons for way in ways if (reasons := _reasons(way, words[pk], batch))]
+        if dated and found:
+            best = max(found, key=_score)
+            yield Match(pk, dated * _score(best), best, in_years=dated == 1)
+
+
+def _dated(years: Years, words: list[_Word], batch: int) -> float:
+    """A record with no year goes by its register's."""
+    own = [word for word in words if word.kind == Posting.Kind.YEAR]
+    standing = {word.term for word in own if not word.alternative}
+    if standing & years.terms:
+        return 1
+    possible = any(word.term in years.terms for word in own)
+    return CITED_SCORE if possible or (not standing and batch in years.batches) else 0
+
+
+def _score(reasons: list[Reason]) -> float:
+    fields = len({reason.field for reason in reasons})
+    return fmean(reason.score for reason in reasons) * SCATTERED_SCORE ** (fields - 1)
+
+
+def _reasons(way: list[Wanted], words: list[_Word], batch: int) -> list[Reason]:
+    """The best for each typed word, or none at all if one is missing."""
+    options = [_options(wanted, words, batch) for wanted in way]
+    if not all(options):
+        return []
+    shared = Counter(field for own in options for field in {reason.field for reason in own})
+    return [max(own, key=lambda r: (r.score, shared[r.field], -(r.field or 0))) for own in options]
+
+
+def _options(wanted: Wanted, words: list[_Word], batch: int) -> list[Reason]:
+    options = [
+        Reason(wanted.word, wanted.variants[word.term], score, word.field, word.alternative)
+        for word in words
+        if (score := wanted.score(word.term, word.kind, word.alternative))
+    ]
+    if cited := wanted.batches.get(batch):
+        options.append(Reason(wanted.word, cited, cited.score * CITED_SCORE))
+    return options

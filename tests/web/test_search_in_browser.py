@@ -1,0 +1,34 @@
+import pytest
+from playwright.sync_api import expect
+
+from archive.search.variants import spellings
+
+from .browsing import sign_in
+from .searching import read_census
+
+pytestmark = [pytest.mark.server, pytest.mark.django_db(transaction=True)]
+
+
+@pytest.fixture(autouse=True)
+def queries_beside_playwrights_loop(monkeypatch):
+    monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
+
+
+def test_searching_from_the_header_then_keying_a_sheet(live_server, batch, archivist, new_tab):
+    spellings.forget()
+    read_census(batch, [("Berger", "Son", ""), ("Abel", "Son", ""), ("Zola", "Son", "")])
+    tab = sign_in(new_tab(), live_server.url, archivist)
+    tab.goto(live_server.url)
+    tab.get_by_role("searchbox").fill("Verger")
+    tab.keyboard.press("Enter")
+    expect(tab.get_by_text("“Berger” is spelt like “Verger”.")).to_be_visible()
+
+    tab.get_by_role("link", name="Find words that look like this").click()
+    expect(tab.get_by_role("img", name="The word that you chose")).to_be_visible()
+
+    tab.get_by_role("link", name="Look-alikes").click()
+    tab.get_by_role("link", name="Relationship").click()
+    tab.get_by_role("checkbox", name="Handwriting 2").uncheck()
+    tab.get_by_label("What do the ticked ones say?").fill("Son")
+    tab.keyboard.press("Enter")
+    expect(tab.get_by_role("status")).to_have_text("2 answers were saved.")
