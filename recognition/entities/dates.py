@@ -45,7 +45,8 @@ def parse_date(written: str, language: str, years: tuple[int, int]) -> str:
     """
     if len(written) > LONGEST:
         return ""
-    text = re.sub(r"[_?]", "x", unaccented(written).strip())
+    meant = re.search(r"\[([\dX]{4}-\d\d(?:-\d\d)?)\]\s*$", written)  # as in `hier [1820-02-29]`
+    text = re.sub(r"[_?]", "x", unaccented(meant[1] if meant else written).strip())
     text = re.sub(r"[ t]00:00(:00)?$", "", text)  # a spreadsheet's midnight
     text = re.sub(r"\b([12]\d{3}) ?/ ?(\d{1,4})$", _dual_year, text)
     text = re.sub(r"(7|8|9|10|x)[ .^]*b(re|er|ris|r)?\b", r"\1bre", text)

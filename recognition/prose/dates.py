@@ -24,7 +24,7 @@ FOR_A_FIGURE = 3.0  # which is seldom anything but a part of the date
 LEAST_GAIN = 2.0  # nats over passing over everything, below which the writing is no date
 EACH_DAY_BEFORE = 0.25  # nats against an event for each day by which it is before its act
 LONGEST_DELAY = 6.0  # and at most
-CHOICES = 3
+CHOICES, FAINTEST = 3, 1e-6
 Parts = dict[str, int | None]
 Order = tuple[Part, ...]
 
@@ -48,13 +48,15 @@ def read_date(span: Span, template: RecordTemplate, act: Guess | None = None) ->
     # The best reading may be no real day, which tells against the next best too.
     real = min(sum(guess.confidence for guess in guesses), 1)
     is_a_date = 1 / (1 + math.exp((LEAST_GAIN + 2 - best) / 2))
-    leaning = act.confidence if act and not _has_year(found.written, template) else 1
+    leaning = act.confidence if act and "[" in found.written else 1
     confidence = found.confidence * real * is_a_date * leaning
     return Guess(found.written, found.standard, confidence, found.alternatives)
 
 
-def _has_year(written: str, template: RecordTemplate) -> bool:
-    return parse_date(written, template.language, template.years)[:4].isdigit()
+def _explained(written: str, standard: str, template: RecordTemplate) -> str:
+    """So that whoever confirms the words confirms the day."""
+    plain = parse_date(written, template.language, template.years) == standard
+    return written if plain else f"{written} [{standard}]"
 
 
 def _scaled(span: Span) -> Floats:
@@ -74,7 +76,9 @@ def _guesses(
         }
         if standard := _standard(parts, act.standard if act else "", template):
             chance = weight * math.prod(p for _, _, p in choice)
-            yield Guess(" ".join(text for text, _, _ in choice if text), standard, chance + 1e-99)
+            written = " ".join(text for text, _, _ in choice if text)
+            if chance > FAINTEST:
+                yield Guess(_explained(written, standard, template), standard, chance)
 
 
 def _likeliest(part: Part, chances: Floats) -> list[tuple[str, int | None, float]]:
@@ -95,10 +99,12 @@ def _standard(parts: Parts, act: str, template: RecordTemplate) -> str:
         return ""
     if century is None:
         return _up_to(act, month, day, template) if day else ""
+    year = parts["year"] or 0
     if century == REPUBLICAN:
-        return republican_date(parts["year"] or 0, month - REPUBLICAN, day or 0) * (month > 12)
-    year = 100 * century + (parts["year"] or 0)
-    return _in_year(year, month, day, template) * (template.years[0] <= year <= template.years[1])
+        return republican_date(year, month - REPUBLICAN, day or 0) if month > REPUBLICAN else ""
+    year += 100 * century
+    first, last = template.years
+    return _in_year(year, month, day, template) if first <= year <= last else ""
 
 
 def _in_year(year: int, month: int, day: int | None, template: RecordTemplate) -> str:
@@ -114,8 +120,7 @@ def _up_to(act: str, month: int, day: int, template: RecordTemplate) -> str:
     """The last such day that is not after the act."""
     since = _as_day(act)
     if since is None:
-        named = 1 <= month <= 12
-        return parse_date(f"{day} {MONTH_NAMES['en'][month - 1]}", "en", template.years) * named
+        return parse_date(f"XXXX-{month}-{day}", "en", template.years) if 1 <= month <= 12 else ""
     if month in (THIS_MONTH, LAST_MONTH):
         since = since.replace(day=1) - datetime.timedelta(-month)
         return _in_year(since.year, since.month, day, template)

@@ -32,7 +32,10 @@ def prose_records(
         return mention_records(layout, reading, template, vocabulary, tagger)
     acts = find_acts(layout, reading, template)
     tagged = tagger.tag([[t.word.text for t in (*heading(a.margin), *a.words)] for a in acts])
-    return tuple(_record(*pair, template, vocabulary) for pair in zip(acts, tagged, strict=True))
+    records = [_record(*pair, template, vocabulary) for pair in zip(acts, tagged, strict=True)]
+    if records[1:] and _is_the_end_of_one(records[0], template):
+        records[0] = _unexplained(records[0])
+    return tuple(records)
 
 
 def _record(act: Act, tags: list[Tag], template: RecordTemplate, vocabulary: Vocabulary) -> Record:
@@ -74,6 +77,11 @@ def _is_an_act(record: Record, template: RecordTemplate) -> bool:
     filled = [field for field in tagged if record.fields[field.id].standard]
     named = [any(field.type in NAME_TYPES for field in own) for own in (tagged, filled)]
     return len(filled) >= min(2, len(tagged)) and named[0] == named[1]
+
+
+def _is_the_end_of_one(record: Record, template: RecordTemplate) -> bool:
+    dates = [record.fields[f.id].standard for f in template.enabled_fields if f.type == "date"]
+    return record.unopened and bool(dates) and not any(dates)
 
 
 def _unexplained(record: Record) -> Record:

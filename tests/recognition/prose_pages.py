@@ -3,6 +3,8 @@
 Words are tagged by writing `Anne_Marie/name/child`. A line's margin note comes before a `|`.
 """
 
+from difflib import SequenceMatcher
+
 from PIL import Image, ImageDraw, ImageFont
 
 from recognition.handwriting.lattice import Lattice
@@ -31,8 +33,14 @@ class ToldTagger:
         self.told = [pair for line in lines for pair in words_of(line.split("|")[-1])]
 
     def tag(self, texts):
-        told = iter(self.told)
-        return [[next(t for w, t in told if w == word) for word in words] for words in texts]
+        return [self._tags(words) for words in texts]
+
+    def _tags(self, words):
+        tags = [Tag()] * len(words)
+        matcher = SequenceMatcher(None, words, [word for word, _ in self.told], autojunk=False)
+        for own, told, count in matcher.get_matching_blocks():
+            tags[own : own + count] = [tag for _, tag in self.told[told : told + count]]
+        return tags
 
 
 def read(lines, top=200, foot=200):

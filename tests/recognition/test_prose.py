@@ -106,6 +106,8 @@ def test_a_page_with_no_writing_has_no_records():
         ("le douze dudit mois", "1850-03-14", "1850-03-12"),
         ("le trente décembre", "1851-01-02", "1850-12-30"),
         ("hier", "1850-03", ""),
+        ("le douze avril", "1850-03", "XXXX-04-12"),
+        ("le douze germinal", "1850-03", ""),
     ],
 )
 def test_dates_in_words(text, act, standard):
@@ -141,6 +143,10 @@ def test_an_act_that_runs_over_the_page_is_one_record():
 
     assert [values(record)["surname"] for record in first + second] == ["Moreau", "Morel", "Moreau"]
     assert values(first[1])["mother_name"] == "Jeanne Perrin"
+
+
+def test_the_end_of_an_act_with_no_page_before_it_goes_to_a_person():
+    assert [record.unexplained for record in joined(BIRTH[3:] + BURIAL)[0]] == [True, False]
 
 
 def test_another_persons_act_is_not_taken_for_the_end_of_one():

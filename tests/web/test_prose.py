@@ -10,6 +10,7 @@ from archive.catalogue.record_templates import add_template
 from archive.learning import teaching
 from archive.models import Page, Retag
 from archive.processing.storing import store_records, store_result
+from archive.review.answers import edit_field
 from archive.review.passages import passages
 from recognition.template_files import load_template
 from tests.recognition.prose_pages import BIRTH, BURIAL, result_of
@@ -51,6 +52,14 @@ def test_acts_are_queued_keyed_and_exported(acts, volunteer):
     assert (birth["event"], birth["surname"], burial["date"]) == ("birth", "Morel", "1820-04-04")
     assert "date" in birth["needs_review"].split("|")
     assert "date" not in burial["needs_review"].split("|")
+
+
+def test_confirming_a_relative_date_keeps_its_day(acts, arbitrator):
+    field = field_at(acts, 1, "date")
+
+    answer = edit_field(field, text=field.value.written, seen=None, author=arbitrator)
+
+    assert (answer.written, answer.standard) == ("hier [1820-02-29]", "1820-02-29")
 
 
 def test_reading_again_keeps_records_and_peoples_tags(acts, arbitrator, signed_in):
