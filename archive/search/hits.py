@@ -33,6 +33,7 @@ class Hit:
     field: int | None  # the first that matched
     written: Spot | None  # where its word is written out
     title: str
+    role: str  # the label of a whole name, such as the father's
     details: list[Detail]
     reasons: list[str]
     standing: tuple[str, str]  # a tint and its words, for the least sure field that matched
@@ -66,6 +67,7 @@ def _hit(viewer: Viewer, match: Match, record: Record, values: dict[str, Value])
         field=next(iter(fields), None),
         written=_spot(matched[0].ditto_of or matched[0]) if matched else None,
         title=", ".join(filter(None, map(_text, names))),
+        role=next((f.label for f, v in cells.items() if v in names and f.type == "full_name"), ""),
         details=[Detail(f.label, _text(v), v in matched) for f, v in others[:MOST_DETAILS]],
         reasons=_explained(match),
         standing=_standing(matched or list(cells.values())),

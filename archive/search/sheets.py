@@ -5,7 +5,6 @@ Nothing here looks at a reading or a value, so a sheet has no text to give away.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
 
 import numpy as np
 from django.db.models import Exists, OuterRef, Q, QuerySet
@@ -76,9 +75,10 @@ def _list_of(field: Field, template: RecordTemplate) -> list[str]:
 
 
 def sheet(column: Column, passed: int = 0) -> list[Task]:
-    """The next task that has look-alikes, then those, in the queue's order."""
+    """Of the next tasks in the queue, the largest group that looks alike, less those `passed`."""
     tasks = column.tasks().select_related("field", "page").order_by("priority", "pk")
-    return next(islice(_groups(list(tasks[:TASKS_COMPARED])), passed, None), [])
+    groups = sorted(_groups(list(tasks[:TASKS_COMPARED])), key=len, reverse=True)
+    return groups[passed] if passed < len(groups) else []
 
 
 def _groups(tasks: list[Task]) -> Iterator[list[Task]]:
