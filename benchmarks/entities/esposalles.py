@@ -42,7 +42,7 @@ def measure(bench: Bench) -> list[Check]:
     learn, test = (_encoded(bench, split) for split in ("learn", "test"))
     folder = bench.model("esposalles")
     if not (bench.reuse_models and (folder / f"{TAGGER}.safetensors").exists()):
-        teach_tagger(load_model().tagger, learn, folder, encoder=ENCODER)
+        click.echo(teach_tagger(load_model().tagger, learn, folder, encoder=ENCODER))
     tagger = load_tagger(folder)
     click.echo(f"{SPLIT} Teaching chose {tagger.shape.encoder or 'the compact encoder'}.")
     return [

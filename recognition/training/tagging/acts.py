@@ -4,10 +4,11 @@ import random
 from collections.abc import Iterator
 
 from recognition.tagging.tags import PERSONS, Example
-from recognition.training.tagging.channel import mended, shipped_channel
+from recognition.training.tagging.channel import shipped_channel
 from recognition.training.tagging.clerk import NO_TAG, Clerk
 from recognition.training.tagging.grammar import load_formulas
 from recognition.training.tagging.habits import in_own_way
+from recognition.training.tagging.lookalikes import mended, mistaken
 from recognition.training.tagging.urns import urns
 
 SHARES = {"fr": 57, "en": 11, "es": 7, "la": 9, "en-prose": 11, "fr-prose": 5}
@@ -42,8 +43,10 @@ def as_read(formulas: str, error_rate: float, rng: random.Random) -> Example:
     text = written(formulas, rng)
     if not error_rate:
         return text
-    text = shipped_channel().misread(_mislaid(text, formulas[:2], rng), error_rate, rng)
-    return mended(text, formulas[:2], rng.choice([0, 0.4, 0.8]), rng)
+    language, by_lexicon = formulas[:2], rng.choice([0, 0.3, 0.5, 0.7])
+    text = mistaken(_mislaid(text, language, rng), language, by_lexicon * error_rate, rng)
+    text = shipped_channel().misread(text, (1 - by_lexicon / 2) * error_rate, rng)
+    return mended(text, language, by_lexicon, rng)
 
 
 def _mislaid(text: Example, language: str, rng: random.Random) -> Example:
@@ -52,7 +55,8 @@ def _mislaid(text: Example, language: str, rng: random.Random) -> Example:
     for _ in range(round(len(words) * rng.choice([0, 0.01, 0.03, 0.06]))):
         place, length, chance = rng.randrange(len(words) + 1), rng.randint(1, 6), rng.random()
         if chance < 0.5:
-            words.insert(place, (urns(language)["any_word"].draw(rng), NO_TAG))
+            strays = (urns(language)["any_word"].draw(rng) for _ in range(1 + length // 3))
+            words[place:place] = [(stray, NO_TAG) for stray in strays]
             continue
         stretch, words[place : place + length] = words[place : place + length], []
         if chance < 0.75:

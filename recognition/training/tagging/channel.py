@@ -3,7 +3,7 @@
 import functools
 import random
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 import msgspec
@@ -11,7 +11,7 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from recognition.tagging.tags import Example, Tag
-from recognition.training.tagging.urns import Urn, urns
+from recognition.training.tagging.urns import Urn
 
 COUNTED = Path(__file__).with_name("channel.json")
 KEPT = 40  # readings of each character
@@ -66,33 +66,6 @@ class Channel:
 @functools.cache
 def shipped_channel() -> Channel:
     return Channel(msgspec.json.decode(COUNTED.read_bytes(), type=Confusions))
-
-
-def mended(text: Example, language: str, share: float, rng: random.Random) -> Example:
-    """As a lexicon leaves it: a misread word often becomes a real one, and not always its own."""
-    near = _neighbours(language)
-    words = list(text.words)
-    for place, word in enumerate(words):
-        if len(word) > 3 and rng.random() < share:
-            found = next(filter(None, map(near.get, _shortened(word.lower()))), word)
-            words[place] = found.capitalize() if word[0].isupper() else found
-    return Example(words, text.tags)
-
-
-@functools.cache
-def _neighbours(language: str) -> dict[str, str]:
-    """The commonest word within a letter of each key."""
-    words = urns(language)["any_word"].words
-    near = {key: word for word in reversed(words) for key in _shortened(word)}
-    return near | {
-        word.lower(): word.lower() for urn in urns(language).values() for word in urn.words[:3000]
-    }
-
-
-def _shortened(word: str) -> Iterator[str]:
-    yield word
-    for place in range(len(word)):
-        yield word[:place] + word[place + 1 :]
 
 
 def _regrouped(pieces: Iterable[tuple[str, Tag | None]]) -> Example:

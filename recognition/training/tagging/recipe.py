@@ -24,7 +24,7 @@ from recognition.training.tagging.acts import LABELS, generated
 from recognition.training.tagging.channel import COUNTED, count_confusions
 from recognition.training.tagging.trainer import Settings, as_tagger, losses, new_network
 
-STEPS = 6000
+STEPS = 3500
 CHECKPOINT_STEPS = 500
 VALIDATION_TEXTS = 150
 LINES_A_SET = 220

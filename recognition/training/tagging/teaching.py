@@ -1,5 +1,6 @@
 """Teach a collection's tagger from its own acts, whose tags may be only partly known."""
 
+import os
 import random
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -46,17 +47,18 @@ def teach_tagger(
     """Write a tagger into `folder`, which is to be sealed afterwards. It is `base` if that is best.
 
     Held-back examples are measured first and learnt last. If a `transformers` `encoder` is named,
-    a tagger that uses it is tried too, and kept only if it gets fewer of their words wrong. The
-    examples may bring that encoder's vectors with them.
+    here or by KINSCRIBE_TEXT_ENCODER, a tagger that uses it is tried too, and kept only if it gets
+    fewer of their words wrong. The examples may bring that encoder's vectors with them.
     """
     examples = [example for example in examples if any(example.tags)]
     if not examples:
         base.save(folder)
         return TaggerOutcome(0, 0, 0, base.shape.encoder)
     steps = effort * min(max(STEPS_AN_EXAMPLE * len(examples), FEWEST_STEPS), MOST_STEPS)
-    pupils = _pupils(base, examples, encoder or base.shape.encoder)
+    encoder = encoder or os.environ.get("KINSCRIBE_TEXT_ENCODER", base.shape.encoder)
     held = range(2, len(examples), HOLD_BACK_EVERY) if len(examples) >= FEWEST_TO_JUDGE else ()
-    before = _wrong(base, [pupils[-1].examples[n] for n in held])
+    pupils = _pupils(base, examples, encoder if held else "")
+    before = _wrong(base, [pupils[0].examples[n] for n in held])
     for number, pupil in enumerate(pupils):
         rest = [example for n, example in enumerate(pupil.anchored) if n not in held]
         pupil.learn(rest, JUDGED_AFTER * steps, _part(progress, number, len(pupils) + 1))
