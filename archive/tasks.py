@@ -13,6 +13,7 @@ from archive.learning import lessons, upkeep
 from archive.models import Job, Stage
 from archive.processing import stages
 from archive.processing.trials import try_page
+from archive.search import indexing
 
 POLL_SECONDS = 0.2
 
@@ -44,8 +45,9 @@ def entities(job_id: int) -> None:
 
 @app.task(name=upkeep.TASK_NAME)
 def keep_up() -> None:
-    if upkeep.keep_up_all():
-        upkeep.nudge()  # behind the pages that wait
+    unfinished = upkeep.keep_up_all()
+    if indexing.catch_up(seconds=upkeep.SLICE_SECONDS) or unfinished:
+        app.send_task(upkeep.TASK_NAME)  # behind the pages that wait
 
 
 @app.task(name=lessons.TASK_NAME)

@@ -8,6 +8,7 @@ from archive.models.learning import Calibrator, LearntModel
 from archive.models.name_lists import NameList
 from archive.models.notes import Note
 from archive.models.pages import Line, Page, StageResult, Upload
+from archive.models.passages import Passage, Retag
 from archive.models.records import Field, Reading, Record
 from archive.models.review import (
     BY_PEOPLE,
@@ -23,6 +24,7 @@ from archive.models.review import (
     Value,
     Way,
 )
+from archive.models.search import Posting, Term, UnindexedPage, WordVectors
 from archive.models.trials import Trial
 
 __all__ = [
@@ -47,8 +49,11 @@ __all__ = [
     "Note",
     "Page",
     "PageSample",
+    "Passage",
+    "Posting",
     "Reading",
     "Record",
+    "Retag",
     "Role",
     "RowChange",
     "RowCount",
@@ -57,11 +62,14 @@ __all__ = [
     "Task",
     "Template",
     "TemplateVersion",
+    "Term",
     "Trial",
     "UNCHECKED",
     "UNSETTLED",
+    "UnindexedPage",
     "Upload",
     "User",
     "Value",
     "Way",
+    "WordVectors",
 ]

@@ -11,11 +11,12 @@ from archive.urls import urlpatterns
 from .building import field_at, make_batch, member
 
 NO_ROLE = {"home", "sign-in", "sign-out", "password", "join", "sign-up", "new-collection", "sample"}
+NO_ROLE |= {"search"}  # which shows each person only their own collections
 RULES = {
     Role.VOLUNTEER: "collection queue hand unskip practice practice-page scan answer skip"
-    " task-note examples spellings crop my-work credit",
+    " task-note examples spellings crop my-work credit words alike like-word",
     Role.ARBITRATOR: "batch page history thumbnail add-row remove-row restore-row rebox-row"
-    " field rebox-field line page-template field-history notes close-note",
+    " field rebox-field line page-template field-history notes close-note retag",
     Role.ARCHIVIST: "settings people invite new-template new-batch export revoke change-role"
     " template template-csv citation upload retry-all batch-csv retry dismiss"
     " design-collection design-batch designer survey preview save-design trial replace-template"
