@@ -61,20 +61,20 @@ def _columns(unkeyed: QuerySet[Value]) -> list[dict[Value, float]]:
     """What may be accepted at all: nothing on a starter page is."""
     judged = unkeyed.filter(error__isnull=False, field__record__page__starter=False)
     columns: dict[tuple[int, str], dict[Value, float]] = defaultdict(dict)
-    for pk, page, key, basis, error in judged.values_list(
-        "pk", "field__record__page", "field__key", "basis", "error"
+    for pk, page, key, basis, error, source in judged.values_list(
+        "pk", "field__record__page", "field__key", "basis", "error", "ditto_of"
     ):
         assert error is not None
-        columns[page, key][Value(pk=pk, basis=basis)] = error
+        columns[page, key][Value(pk=pk, basis=basis, ditto_of_id=source)] = error
     return list(columns.values())
 
 
 def _effect(columns: Sequence[dict[Value, float]], sampled: int, target: float) -> Effect:
-    errors = [
-        column[value]
-        for column in columns
-        for value in acceptable(column, target, {v for v in column if v.basis == Basis.ACCEPTED})
-    ]
+    errors = []
+    for column in columns:
+        sources = {value: Value(pk=value.ditto_of_id) for value in column if value.ditto_of_id}
+        already = {value for value in column if value.basis == Basis.ACCEPTED}
+        errors += [column[value] for value in acceptable(column, sources, target, already)]
     return 1 - len(errors) / sampled, sum(errors) / max(len(errors), 1)
 
 

@@ -43,10 +43,12 @@ def expected_errors(
 
 
 def acceptable(
-    errors: Mapping[Value, float], column: Sequence[Value], target: float, already: set[Value]
+    errors: Mapping[Value, float],
+    sources: Mapping[Value, Value],
+    target: float,
+    already: set[Value],
 ) -> set[Value]:
-    """`errors` are of the readings that no person has seen, and `column` is in reading order."""
-    sources = _sources(column)
+    """`errors` are of the readings that no person has seen, and `sources` of the dittos."""
     # A wrong value is wrong again in every ditto of it, so they answer for its risk too.
     shared = {v: e + (errors.get(sources[v], 0) if v in sources else 0) for v, e in errors.items()}
 
@@ -58,7 +60,7 @@ def acceptable(
     return within(TO_BE_ACCEPTED * target) | (within(target) & already)
 
 
-def _sources(column: Sequence[Value]) -> dict[Value, Value]:
+def sources_in(column: Sequence[Value]) -> dict[Value, Value]:
     """For each ditto, what it repeats on this page."""
     sources, above = {}, None
     for value in column:

@@ -182,7 +182,8 @@ class _Settling:
         if self.page.starter:
             return set()
         already = {value for value in unseen if value.basis == Basis.ACCEPTED}
-        return acceptance.acceptable(unseen, column, self.collection.target_error, already)
+        sources = acceptance.sources_in(column)
+        return acceptance.acceptable(unseen, sources, self.collection.target_error, already)
 
     def _audit(self, cell: _Cell, field: Field, verdict: Verdict) -> Verdict:
         case, sample = cell.case, cell.sample

@@ -81,7 +81,7 @@ def test_nothing_is_accepted_until_blind_answers_bear_the_machine_out(batch, col
 def test_a_ditto_shares_the_risk_of_an_accepted_source_only():
     column = [Value(pk=n, content="ditto" if n % 5 else "text") for n in range(10)]
     errors = dict.fromkeys(column, 0.001) | {column[0]: 0.08, column[5]: 0.005}
-    passed = acceptance.acceptable(errors, column, 0.02, set())
+    passed = acceptance.acceptable(errors, acceptance.sources_in(column), 0.02, set())
     assert set(column[5:]) <= passed
     wrong = sum(errors[v] + (errors[column[v.pk // 5 * 5]] if v.pk % 5 else 0) for v in column[5:])
     wrong += 0.08 * len(passed & set(column[:5])) * (column[0] in passed)
