@@ -137,7 +137,7 @@ def test_a_better_model_reads_the_open_fields_again_and_can_be_rolled_back(sampl
     keyed = list(Value.objects.filter(field__record__page__in=pages[:2]).order_by("pk").values())
     lessons.start_lesson(sample.collection)
 
-    teach_waiting(effort=0.25)
+    teach_waiting(effort=0.7)
     run_jobs()
 
     lesson, collection = LearntModel.objects.get(), Collection.objects.get()
