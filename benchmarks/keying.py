@@ -1,14 +1,9 @@
-"""From Enter to the next crop on the screen, in Chromium against `kinscribe serve`.
+"""From Enter to the next crop on the screen, in Chromium against `kinscribe serve`."""
 
-python -m benchmarks.keying [SCAN...]
-"""
-
-import json
 import re
 import secrets
 import shutil
 import subprocess
-import sys
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -21,7 +16,6 @@ import recognition
 from benchmarks.bench import KINSCRIBE, LYON_TEMPLATE, Figures
 from recognition.errors import InputError
 
-MUST_MS, TARGET_MS = 150, 50
 FEWEST_FIELDS, ENOUGH_FIELDS = 100, 120
 PAUSE_MS = 400  # from seeing a crop to the next Enter; people take several times as long
 READING_MS = 600_000
@@ -139,9 +133,3 @@ def _key(tab: Page) -> int:
         tab.wait_for_function(f"enters > {done} || document.querySelector('.over')")
     tab.wait_for_timeout(PAUSE_MS)
     return len(pages)
-
-
-if __name__ == "__main__":
-    figures = enter_to_crop([Path(name) for name in sys.argv[1:]] or SAMPLE)
-    print(json.dumps(figures))
-    sys.exit(figures["p95_ms"] > MUST_MS)

@@ -86,4 +86,4 @@ def _checks(results: Figures) -> Iterator[Check]:
         yield Check("Audit: runs whose interval holds the rate", interval["held"], 90, None, True)
         yield Check("Audit: mean width at 600 samples", interval["mean_width"], 4)
     if keying := results.get("keying"):
-        yield Check("Enter to next crop, p95 in ms", keying["p95"], 150, 50)
+        yield Check("Enter to next crop, p95 in ms", keying["p95_ms"], 150, 50)
