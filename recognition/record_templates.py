@@ -117,6 +117,7 @@ class RecordTemplate(msgspec.Struct, frozen=True, forbid_unknown_fields=True, om
     openings: tuple[str, ...] = ()  # set phrases that start an act
     closings: tuple[str, ...] = ()  # and that come near its end
     each_mention: bool = False  # a record for each mention, and not for each act
+    tags_from: Literal["both", "text", "images"] = "both"  # in both, the images check the text
 
     def __post_init__(self) -> None:
         ids = [field.id for field in self.fields]

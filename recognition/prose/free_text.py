@@ -7,6 +7,7 @@ from recognition.entities.signals import first_reading, with_signals
 from recognition.entities.values import standardise
 from recognition.prose.mentions import Mention, Text
 from recognition.prose.tokens import box_of, text_of, tokens_of
+from recognition.prose.witness import tag_tokens
 from recognition.record_templates import Field, RecordTemplate
 from recognition.results import FieldReading, Layout, PageReading, Record
 from recognition.tagging.tagger import Tagger
@@ -23,7 +24,7 @@ def mention_records(
     """Each has the words up to the next, so that together they hold the page's text."""
     lines = zip(layout.lines, reading.lines, strict=True)
     tokens = [token for pair in lines for token in tokens_of(*pair)]
-    text = Text(tokens, tagger.tag([[token.word.text for token in tokens]])[0])
+    text = Text(tokens, tag_tokens(tokens, tagger, template))
     found = _mentions(text, template)
     words, cuts = text.words(), [0, *(each.start for _, each in found[1:]), len(tokens)]
     return tuple(

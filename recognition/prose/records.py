@@ -12,6 +12,7 @@ from recognition.prose.mentions import Text
 from recognition.prose.names import Found
 from recognition.prose.splitting import with_names_split
 from recognition.prose.tokens import box_of, span_of
+from recognition.prose.witness import tag_tokens
 from recognition.record_templates import NAME_TYPES, Field, RecordTemplate
 from recognition.results import FieldReading, Layout, PageReading, Record
 from recognition.tagging.tagger import Tagger
@@ -31,7 +32,7 @@ def prose_records(
     if template.each_mention:
         return mention_records(layout, reading, template, vocabulary, tagger)
     acts = find_acts(layout, reading, template)
-    tagged = tagger.tag([[t.word.text for t in (*heading(a.margin), *a.words)] for a in acts])
+    tagged = [tag_tokens([*heading(act.margin), *act.words], tagger, template) for act in acts]
     records = [_record(*pair, template, vocabulary) for pair in zip(acts, tagged, strict=True)]
     if records[1:] and _is_the_end_of_one(records[0], template):
         records[0] = _unexplained(records[0])

@@ -6,11 +6,11 @@ import { newField } from "./draft.js";
 
 const listed = (text) => text.split(",").map((each) => each.trim()).filter(Boolean);
 
-export function proseOf({ kind, fields, kinds = [], openings = [], closings = [], each_mention = false }) {
+export function proseOf({ kind, fields, kinds = [], openings = [], closings = [], each_mention = false, tags_from = "both" }) {
   return {
     tagged: kind === "prose" ? fields.map(({ id }) => id) : [],
     kinds: kinds.map((each) => ({ ...structuredClone(each), words: (each.words ?? []).join(", ") })),
-    ...{ openings: openings.join(", "), closings: closings.join(", "), each_mention },
+    ...{ openings: openings.join(", "), closings: closings.join(", "), each_mention, tags_from },
   };
 }
 
@@ -22,7 +22,7 @@ export function asProse({ spots, anchors, remarks, ...template }, state, id) {
   const names = kinds.map(({ name }) => name);
   const namesTheKind = (field) => field.type === "choice" && !field.categories?.length;
   const fields = template.fields.map((field) => (namesTheKind(field) ? { ...field, choices: [...new Set([...(field.choices ?? []), ...names])] } : field));
-  return { ...template, fields, kinds, openings: listed(state.openings), closings: listed(state.closings), each_mention: state.each_mention };
+  return { ...template, fields, kinds, openings: listed(state.openings), closings: listed(state.closings), each_mention: state.each_mention, tags_from: state.tags_from };
 }
 
 /** Returns its place. Every kind gets it. */
