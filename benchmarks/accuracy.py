@@ -31,7 +31,7 @@ def adapt(bench: Bench) -> Figures:
 
 def taught(bench: Bench) -> Figures:
     return {
-        name: _train(bench, name) | _measure(bench, name, "taught", "--model", bench.model(name))
+        name: train(bench, name) | _measure(bench, name, "taught", "--model", bench.model(name))
         for name in SETS
     }
 
@@ -94,7 +94,7 @@ def _boxes(words: list[dict[str, Any]]) -> list[Box]:
     return [Box(**word["bounding_box"]) for word in words]
 
 
-def _train(bench: Bench, name: str) -> Figures:
+def train(bench: Bench, name: str) -> Figures:
     model = bench.model(name)
     timing = model.with_suffix(".json")
     if not (bench.reuse_models and model.is_dir()):
