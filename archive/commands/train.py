@@ -104,7 +104,7 @@ def _teach_index(base: "Model", source: "IndexSource", folder: Path, effort: flo
     _report(
         f"Wrong of {outcome.fields} held-back fields:"
         f" {outcome.wrong_before} before, {outcome.wrong_after} after",
-        outcome.improved,
+        outcome.new_reader,
     )
     _report_evidence(load_model(folder).calibration, source.template)
     return outcome.lines
@@ -130,7 +130,7 @@ def _report(gain: str, improved: bool) -> None:
     click.echo(gain)
     if not improved:
         click.echo(
-            "Training did not help, so the model keeps its reader and learns only the words."
+            "Training did not help the reader, so the model keeps it and learns only the words."
         )
 
 

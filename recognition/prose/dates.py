@@ -24,7 +24,7 @@ FOR_A_FIGURE = 3.0  # which is seldom anything but a part of the date
 LEAST_GAIN = 2.0  # nats over passing over everything, below which the writing is no date
 EACH_DAY_BEFORE = 0.25  # nats against an event for each day by which it is before its act
 LONGEST_DELAY = 6.0  # and at most
-CHOICES, FAINTEST = 3, 1e-6
+CHOICES, FAINTEST = 3, 1e-3
 Parts = dict[str, int | None]
 Order = tuple[Part, ...]
 

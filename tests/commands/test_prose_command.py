@@ -3,6 +3,7 @@ import csv
 from click.testing import CliRunner
 
 from archive.commands import main
+from recognition.model import load_model
 from tests.recognition.prose_pages import MIXED, printed
 
 
@@ -28,3 +29,14 @@ def test_a_baptism_a_marriage_and_a_burial_on_one_page_each_get_their_own_fields
     assert (marriage["groom_name"], marriage["bride_name"]) == ("William Parker", "Anne Wright")
     assert (burial["given_names"], burial["surname"]) == ("Richard", "Walker")
     assert "surname" not in marriage and "groom_name" not in baptism | burial
+
+
+def test_an_index_of_acts_teaches_a_tagger_and_the_registers_names(tmp_path):
+    index(tmp_path, MIXED, MIXED[4:] + [""] + MIXED[:3])
+    arguments = ["train", *map(str, tmp_path.glob("*.png")), "--template", "en-parish-register"]
+    arguments += ["--effort", "0.01"]
+    arguments += ["--index", str(tmp_path / "records.csv"), "-o", str(tmp_path / "model")]
+
+    assert CliRunner().invoke(main, arguments).exit_code == 0
+    assert (tmp_path / "model" / "tagger.safetensors").is_file()
+    assert "walker" in load_model(tmp_path / "model").vocabulary.counts("taught.surname")

@@ -57,9 +57,10 @@ def read(lines, top=200, foot=200):
     return layout, PageReading("test", read_words(lattices, placed, lexicon))
 
 
-def result_of(lines, preset="fr-act", **margins):
+def result_of(lines, preset="fr-act", lists=None, **margins):
     (layout, reading), template = read(lines, **margins), load_template(preset)
-    records = prose_records(layout, reading, template, load_model().vocabulary, ToldTagger(lines))
+    vocabulary = load_model().vocabulary.with_lists(lists or {})
+    records = prose_records(layout, reading, template, vocabulary, ToldTagger(lines))
     return PageResult(layout, reading, records)
 
 

@@ -72,6 +72,17 @@ def test_a_witness_of_a_like_name_does_not_change_a_clear_one():
     assert values(result_of(lines).records[0])["surname"] == "Morel"
 
 
+@pytest.mark.parametrize(
+    "known, standard",
+    [(["Bruc-sur-Aff"], "Bruc-sur-Aff"), (["Bruc-sur-Aff", "Bruc-sur-Mer"], "Bruc")],
+)
+def test_a_known_place_is_spelt_out_where_that_is_certain(known, standard):
+    lists = {"place": dict.fromkeys(known, 1)}
+    (birth,) = result_of(changed(BIRTH, "Redon", "Bruc"), lists=lists).records
+
+    assert (birth.fields["place"].written, birth.fields["place"].standard) == ("Bruc", standard)
+
+
 def test_a_scrap_that_the_scans_edge_cuts_off_is_no_record():
     assert len(result_of(["savoir signer.", *BIRTH], top=25).records) == 1
 

@@ -31,18 +31,18 @@ def act_labels(result: PageResult, page: KeyedPage) -> list[Label]:
     """Wherever a keyed name or place is written, in the margin and the signatures too."""
     lines = zip(result.layout.lines, result.reading.lines, strict=True)
     tokens = [token for pair in lines for token in tokens_of(*pair)]
-    labels: dict[Token, tuple[float, Label]] = {}
+    labels: dict[Token, Label] = {}
     for record, row in _keyed(result, page):
         untagged = {word.box for word in record.words if word.category not in (*NAMES, "place")}
         texts = [
             w for _, value in _values(row, page.template) for w in as_name(value.lower()).split()
         ]
         for token in (token for token in tokens if record.box.holds(*token.box.middle)):
-            least = SURELY_ALIKE if token.box in untagged else TAGGED_ALIKE
+            least = SURELY_ALIKE if token.box in untagged else ALIKE
             likeness, text = max(((_alike(token.symbols, t), t) for t in texts), default=(0, ""))
             if likeness >= least and len(text) >= SHORTEST and matches(token.word.text, text):
-                labels[token] = likeness, _label(token, text)
-    return [label for _, label in labels.values()]
+                labels[token] = _label(token, text)
+    return list(labels.values())
 
 
 def act_examples(result: PageResult, page: KeyedPage) -> list[Example]:

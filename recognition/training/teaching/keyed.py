@@ -15,6 +15,7 @@ from torch import nn
 
 from recognition.confidence.calibration import Calibration
 from recognition.model import Model, load_model, save_calibration
+from recognition.pipeline import extract_records
 from recognition.training.reader import error_rate
 from recognition.training.teaching.answers import KeyedPage, KeyedRow, Verdict, verdicts
 from recognition.training.teaching.examples import Lesson
@@ -40,6 +41,7 @@ class Outcome:
     fields: int  # held-back answers
     wrong_before: int
     wrong_after: int
+    new_reader: bool = False
 
     @property
     def improved(self) -> bool:
@@ -82,19 +84,25 @@ def teach_studied(
     require_lines(lines)
     course, lesson, folds = _course(lines, effort), lesson_of(pages, words), folds_of(pages)
     before = [v for fold in folds for e in fold.held for v in verdicts(e.page, e.result.records)]
-    networks, after = [], []
+    networks, after, unchanged = [], [], []
     for number, fold in enumerate(folds, 1):
         part = partial(_named, progress, f"Half {number} of {len(folds)}")
-        network, found = _tried(base, fold, lesson_of(fold.taught, words), course, part)
+        taught = lesson_of(fold.taught, words)
+        network, found, as_read = _tried(base, fold, taught, course, part, effort)
         networks.append(network)
         after += found
-    outcome = Outcome(len(lesson.samples), *_compared(before, after))
-    reader = _finished(base, networks, lesson, course, progress) if outcome.improved else None
-    if reader is None:
-        outcome = replace(outcome, wrong_after=max(outcome.wrong_before, outcome.wrong_after))
-    write_model(reader, base, lesson, folder)
+        unchanged += as_read
+    # Running text gains from its words and its tagger even where the reader does not.
+    plain = unchanged if lesson.tagged else before
+    better = Outcome(lines, *_compared(plain, after)).improved
+    reader = _finished(base, networks, lesson, course, progress) if better else None
+    kept = after if reader else plain
+    outcome = Outcome(len(lesson.samples), *_compared(before, kept), reader is not None)
+    if not (reader or lesson.tagged):
+        outcome = replace(outcome, wrong_after=max(_compared(before, after)[1:]))
+    write_model(reader, base, lesson, folder, effort)
     if len(new) > 1:
-        evidence = [each.evidence for each in (after if reader else before) if each.blind]
+        evidence = [each.evidence for each in kept if each.blind]
         version = load_model(folder).version
         save_calibration(calibration.inherited_by(version).updated(evidence), folder)
     return outcome
@@ -110,22 +118,31 @@ def _named(progress: Progress, whole: str, part: str, done: float) -> None:
 
 
 def _tried(
-    base: Model, fold: Fold, lesson: Lesson, course: Course, progress: Progress
-) -> tuple[nn.Module, list[Verdict]]:
-    """A reader taught without the fold's held-back pages, and how it reads them."""
+    base: Model, fold: Fold, lesson: Lesson, course: Course, progress: Progress, effort: float
+) -> tuple[nn.Module, list[Verdict], list[Verdict]]:
+    """A reader taught without the fold's held-back pages, and how it reads them.
+
+    Last, for running text, how the base's reader does with the new words and tagger.
+    """
     network = pupil(base)
     found: list[Verdict] = []
+    as_read: list[Verdict] = []
     if samples := lesson.samples:
         meeting = replace(course.part(MEETING), spliced=0)
         tune(network, samples, meeting, partial(progress, "meeting the hand"))
         tune(network, samples, course.part(EACH_FOLD), partial(progress, "learning"))
     with tempfile.TemporaryDirectory() as folder:
-        write_model(network if samples else None, base, lesson, Path(folder))
+        write_model(network if samples else None, base, lesson, Path(folder), effort)
         model = load_model(folder).with_lists(base.vocabulary.lists)
         for done, each in enumerate(fold.held):
             progress("reading the other half", done / len(fold.held))
             found += verdicts(each.page, read(each.page, model).records)
-    return network, found
+            layout, template = each.page.layout, each.page.template
+            records = each.result.records
+            if template.kind == "prose":
+                records = extract_records(layout, each.result.reading, model, template)
+            as_read += verdicts(each.page, records)
+    return network, found, as_read
 
 
 def _compared(before: Sequence[Verdict], after: Sequence[Verdict]) -> tuple[int, int, int]:

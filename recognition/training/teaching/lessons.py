@@ -72,7 +72,9 @@ def require_lines(count: int) -> None:
         )
 
 
-def write_model(network: nn.Module | None, base: Model, lesson: Lesson, folder: Path) -> None:
+def write_model(
+    network: nn.Module | None, base: Model, lesson: Lesson, folder: Path, effort: float = 1
+) -> None:
     """With no network it keeps the base's reader. The lesson's words replace the base's."""
     write_reader(network, base, lesson.samples, folder)
     old, new = base.vocabulary, Vocabulary(folder)
@@ -82,7 +84,7 @@ def write_model(network: nn.Module | None, base: Model, lesson: Lesson, folder: 
     if places := lesson.places | Counter(old.counts(TAUGHT_PLACES)):
         new.save(TAUGHT_PLACES, places)
     if lesson.tagged:
-        teach_tagger(base.tagger, lesson.tagged, folder)
+        teach_tagger(base.tagger, lesson.tagged, folder, effort=effort)
     if network:
         new.save(TAUGHT_INITIALS, lesson.initials | Counter(old.initials))
     seal(folder)
