@@ -79,8 +79,8 @@ def offered(field: Field) -> tuple[str, ...]:
 def objection(answer: Answer) -> str:
     """Why the answer should be looked at again before it is kept, if it should."""
     field, template = answer.field.definition, answer.field.record.page.definition
-    if answer.content == Content.DITTO and template.kind == "form":
-        return _("A form has no row above: type what the mark stands for.")
+    if answer.content == Content.DITTO and template.kind != "table":
+        return _("There is no row above: type what the mark stands for.")
     if answer.content == Content.BLANK and field.carries_down:
         return _("In this column, a gap usually means the same as above.")
     if not not_understood(answer):

@@ -8,6 +8,7 @@ from recognition.results import Box
 WIDEST_ROW = 18  # in its own heights; more would make the writing too small to read
 STEPS_A_ROW = 3  # a long row is passed along in jumps, so that most fields share a picture
 NARROW = 2  # in row heights; the outline of such a cell would take in its neighbours
+SHORTEST_LINE = 8  # in its own heights
 BESIDE_A_SPOT = 5  # in the spot's heights, so that its printed label shows
 
 
@@ -26,12 +27,13 @@ def frame(field: Field) -> Frame:
 
 def frame_in_row(page: Page, box: Box, row: Box) -> Frame:
     clear = 0.12 if box.w > NARROW * row.h else -0.1
+    line = min(row.h, row.w / SHORTEST_LINE)  # a passage needs no more margin than one of its lines
     return Frame(
-        picture=_with_margin(page, row, row.h * 3, max(row.h * 2, row.w / 3.5)),
-        row=_with_margin(page, row, row.h * 3, row.h * 0.1),
-        context=_with_margin(page, row, row.h * 0.6, row.h * 0.6),
-        close_up=_with_margin(page, box, row.h * 0.6, row.h * 0.5),
-        outline=_with_margin(page, box, min(row.h, box.w) * clear, row.h * 0.08),
+        picture=_with_margin(page, row, line * 3, max(line * 2, row.w / 3.5)),
+        row=_with_margin(page, row, line * 3, line * 0.1),
+        context=_with_margin(page, row, line * 0.6, line * 0.6),
+        close_up=_with_margin(page, box, line * 0.6, line * 0.5),
+        outline=_with_margin(page, box, min(line, box.w) * clear, line * 0.08),
     )
 
 
@@ -45,6 +47,8 @@ def _row(field: Field) -> Box:
     page, box = field.record.page, field.box
     if any(spot.field == field.key for spot in page.definition.spots):
         return _with_margin(page, box, box.h * BESIDE_A_SPOT, 0)
+    if page.definition.kind == "prose":
+        return _lines_of_act(field)
     row = Box.around([field.record.box, box])
     width = max(WIDEST_ROW * row.h, box.w)
     if row.w <= width:
@@ -53,6 +57,12 @@ def _row(field: Field) -> Box:
     left = row.x + round((box.x + (box.w - width) / 2 - row.x) / step) * step
     left = min(max(left, row.x, box.right - width), row.right - width, box.x)
     return Box.between(left, row.y, left + width, row.bottom)
+
+
+def _lines_of_act(field: Field) -> Box:
+    """The field's lines from side to side. One that was not found has the whole act for its box."""
+    act, box = Box.around([field.record.box, field.box]), field.box
+    return Box.between(act.x, box.y, act.right, box.bottom)
 
 
 def _with_margin(page: Page, box: Box, across: float, down: float) -> Box:
