@@ -7,7 +7,7 @@ from django.utils import timezone
 from archive.celery import TRAINING_QUEUE, app
 from archive.jobs import claims, dispatch
 from archive.jobs.running import worker_died
-from archive.models import BY_PEOPLE, Basis, Collection, Job, LearntModel, Mode, Stage, Value
+from archive.models import BY_PEOPLE, Collection, Job, LearntModel, Mode, Stage, Value
 from archive.review import staleness
 
 TASK_NAME = "kinscribe.teach"
@@ -35,7 +35,7 @@ def is_due(collection: Collection) -> bool:
     if last:
         starters = starters.exclude(pk__in=last.pages.all())
     values = Value.objects.filter(field__record__page__in=starters, field__record__removed=False)
-    waiting = values.filter(basis=Basis.DOUBTED, field__tasks__state="open").count()
+    waiting = values.filter(answer=None, field__tasks__state="open").count()
     if fields := values.count():
         return waiting <= (1 - STARTERS_DONE) * fields or new >= LATEST
     return new >= min(max(SOONEST, before), LATEST)

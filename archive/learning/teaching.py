@@ -137,8 +137,10 @@ def _keyed(page: Page, learnt: bool) -> KeyedPage:
 
 
 def _is_known(value: Value) -> bool:
+    """A dissent counts before it is checked, or the evidence would hold only the agreements."""
+    answered = value.basis in BY_PEOPLE or value.machine_right is False
     understood = bool(value.standard) or value.content == Content.BLANK
-    return value.basis in BY_PEOPLE and understood and value.content != Content.UNREADABLE
+    return answered and understood and value.content != Content.UNREADABLE
 
 
 def _confirmed_elsewhere(collection: Collection, pages: Sequence[Page]) -> dict[str, Counter[str]]:

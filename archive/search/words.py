@@ -4,6 +4,7 @@ import re
 from itertools import pairwise
 
 import jellyfish
+
 from archive.models.search import LONGEST_TERM
 from recognition.text import fold
 

@@ -14,9 +14,13 @@ WIDTH_WEIGHT = 0.25
 
 def hand_of(page: Grey, layout: Layout, reading: PageReading) -> tuple[float, ...]:
     """The directions of its strokes and the width of its letters. Empty, if little is written."""
-    in_rows = [cell.line for row in layout.rows for cell in row.cells if cell.line is not None]
-    lines = [layout.lines[n] for n in in_rows if len(reading.lines[n].text) >= FEWEST_LETTERS]
-    lines = lines or [line for entry in layout.entries for line in entry.lines]
+    long = [n for n, line in enumerate(reading.lines) if len(line.text) >= FEWEST_LETTERS]
+    in_rows = {cell.line for row in layout.rows for cell in row.cells}
+    lines = (
+        [layout.lines[n] for n in long if n in in_rows]
+        or [line for entry in layout.entries for line in entry.lines]
+        or [layout.lines[n] for n in long]
+    )
     if not lines:
         return ()
     strokes = np.zeros(DIRECTIONS)

@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from recognition.arrays import Floats
+if TYPE_CHECKING:  # templates import this, and `--help` should not wait for numpy
+    from recognition.arrays import Floats
 
 CATEGORIES = (
     "name", "surname", "place", "date", "occupation", "state", "age", "event", "organisation",
@@ -42,4 +44,4 @@ class Example:
 
     words: Sequence[str]
     tags: Sequence[Tag | None]  # None, like `UNTAGGED`, where nothing is known
-    vectors: Floats | None = None  # words x width, or words x layers x width
+    vectors: "Floats | None" = None  # words x width, or words x layers x width

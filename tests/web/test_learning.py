@@ -11,13 +11,13 @@ from archive.learning import lessons
 from archive.learning.starters import Candidate, covering
 from archive.learning.teaching import teach_waiting
 from archive.learning.upkeep import keep_up
-from archive.models import Basis, Collection, Field, Job, LearntModel, Page, Stage, Value
+from archive.models import Basis, Collection, Field, Job, LearntModel, Page, Role, Stage, Value
 from archive.processing.stages import model_for
 from archive.review import acceptance
 from recognition.formats.index_csv import read_index
 from recognition.text import fold
 
-from .building import ROWS, key, read_page, take
+from .building import ROWS, key, member, read_page, take
 from .running import wait_for
 
 SAMPLE_INDEX = Path(recognition.__file__).with_name("samples") / "index.csv"
@@ -78,6 +78,19 @@ def test_nothing_is_accepted_until_blind_answers_bear_the_machine_out(batch, col
     assert list(unseen) == ["date"] * 40
 
 
+def test_a_lesson_is_due_once_the_starters_have_an_answer_each(batch, collection, volunteer):
+    page = read_page(batch, ROWS[:1] * 40)
+    Page.objects.update(starter=True)
+    *first, second_last, last = Field.objects.filter(record__page=page).order_by("pk")
+    for number, field in enumerate(first):
+        key(field, field.value.standard if number > 5 else "2 mai 1903", volunteer)
+    assert not lessons.is_due(collection)
+
+    for field in (second_last, last):
+        key(field, field.value.standard, volunteer)
+    assert lessons.is_due(collection)
+
+
 def test_a_ditto_shares_the_risk_of_an_accepted_source_only():
     column = [Value(pk=n, content="ditto" if n % 5 else "text") for n in range(10)]
     errors = dict.fromkeys(column, 0.001) | {column[0]: 0.08, column[5]: 0.005}
@@ -115,14 +128,18 @@ def key_pages(pages, user, spelt=lambda key, text: text):
 
 def test_a_lesson_that_does_no_better_is_not_used(sample, archivist):
     pages = list(sample.pages.all())
-    for field in Field.objects.filter(record__page__in=pages[:2]):
+    Collection.objects.update(mode="blind")
+    member(sample.collection, Role.VOLUNTEER, "yet-to-come")
+    dissent, *others = Field.objects.filter(record__page__in=pages[:2]).order_by("pk")
+    key(dissent, "Zzyzx", archivist)  # which still waits for a second person, and must count
+    for field in others:
         key(field, field.value.standard, archivist)
     lessons.start_lesson(sample.collection)
 
     teach_waiting(effort=0.02)
 
     lesson = LearntModel.objects.get()
-    assert (lesson.state, lesson.wrong_before, lesson.held_back) == ("rejected", 0, 84)
+    assert (lesson.state, lesson.wrong_before, lesson.held_back) == ("rejected", 1, 84)
     assert Collection.objects.get().model is None and not lesson.folder.exists()
 
 
