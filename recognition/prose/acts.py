@@ -1,8 +1,10 @@
 """Split a page's rows into acts, by their set phrases, their margin notes and the gaps between."""
 
 import math
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import accumulate
 
 import numpy as np
 
@@ -27,7 +29,8 @@ CLEAR = 0.3  # likeness to a phrase
 @dataclass
 class Act:
     rows: list[Words] = field(default_factory=list)
-    margin: Words = field(default_factory=list)
+    starts: list[float] = field(default_factory=list)  # each row's log odds of starting an act
+    notes: dict[int, Words] = field(default_factory=dict)  # by the row that they are beside
     opened: bool = False  # it starts as acts do, so it does not carry on from another page
     closed: bool = False
     certainty: float = 1  # that it is one act, and no more
@@ -37,6 +40,10 @@ class Act:
         return [token for row in self.rows for token in row]
 
     @property
+    def margin(self) -> Words:
+        return [token for note in self.notes.values() for token in note]
+
+    @property
     def box(self) -> Box:
         """Where it runs on to the facing page, that of its longer part."""
         turn = next((n for n in range(1, len(self.rows)) if self._turns_at(n)), 0)
@@ -44,6 +51,19 @@ class Act:
         box = box_of([token for row in rows for token in row])
         beside = [t.box for t in self.margin if box.y < t.box.middle[1] < box.bottom]
         return Box.around([box, *(each for each in beside if each.gap_to(box) < box.w / 2)])
+
+    def row_of(self, word: int) -> int:
+        return bisect_right(list(accumulate(map(len, self.rows))), word)
+
+    def cut(self, row: int, odds: float = 0) -> tuple["Act", "Act"]:
+        """`odds` are that the row starts an act."""
+        above = {n: note for n, note in self.notes.items() if n < row}
+        below = {n - row: note for n, note in self.notes.items() if n >= row}
+        certainty = min(self.certainty, _sureness(odds))
+        return (
+            Act(self.rows[:row], self.starts[:row], above, self.opened, True, certainty),
+            Act(self.rows[row:], self.starts[row:], below, True, self.closed, certainty),
+        )
 
     def _turns_at(self, row: int) -> bool:
         above, below = box_of(self.rows[row - 1]), box_of(self.rows[row])
@@ -57,7 +77,8 @@ def find_acts(layout: Layout, reading: PageReading, template: RecordTemplate) ->
         notes = _notes(leaf)
         owners = [_place_row(acts, leaf, row, notes, template) for row in range(len(leaf.rows))]
         for note in notes if owners else ():
-            owners[_row_beside(leaf, note)].margin += note
+            act, row = owners[_row_beside(leaf, note)]
+            act.notes.setdefault(row, []).extend(note)
     for act in acts:
         act.closed = _closing(act, template) > 2 * CLEAR
     return [act for act in acts if len(acts) == 1 or not _is_cut_off(act, layout)]
@@ -65,19 +86,25 @@ def find_acts(layout: Layout, reading: PageReading, template: RecordTemplate) ->
 
 def _place_row(
     acts: list[Act], leaf: Leaf, row: int, notes: Sequence[Words], template: RecordTemplate
-) -> Act:
+) -> tuple[Act, int]:
+    """The act that takes the row, and its place there."""
     words = leaf.rows[row]
     opening = cues.opens(words, template.openings, template.language)
     odds = _start_odds(acts[-1], leaf, row, notes, template) + OPENING * opening if acts else 9
     if len(acts) == 1 and opening > CLEAR and _is_a_scrap(acts[0], leaf):
         odds = 9
-    sureness = 1 / (1 + math.exp(-2 * abs(odds)))
+    sureness = _sureness(odds)
     if acts:
         acts[-1].certainty = min(acts[-1].certainty, sureness)
     if odds > 0:
         acts.append(Act(opened=opening > CLEAR, certainty=sureness))
     acts[-1].rows.append(words)
-    return acts[-1]
+    acts[-1].starts.append(odds)
+    return acts[-1], len(acts[-1].rows) - 1
+
+
+def _sureness(odds: float) -> float:
+    return 1 / (1 + math.exp(-2 * abs(odds)))
 
 
 def _is_a_scrap(act: Act, leaf: Leaf) -> bool:

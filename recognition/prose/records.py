@@ -1,6 +1,8 @@
 """Records from a page of running text: one for each act, or one for each mention."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from recognition.entities.signals import first_reading, with_signals
 from recognition.prose.acts import Act, find_acts
@@ -10,13 +12,13 @@ from recognition.prose.kinds import kind_of
 from recognition.prose.margins import heading, tag_margin
 from recognition.prose.mentions import Text
 from recognition.prose.names import Found
+from recognition.prose.second_acts import doubted_row, parted
 from recognition.prose.splitting import with_names_split
 from recognition.prose.tokens import box_of, span_of
 from recognition.prose.witness import tag_tokens
 from recognition.record_templates import NAME_TYPES, Field, RecordTemplate
 from recognition.results import FieldReading, Layout, PageReading, Record
 from recognition.tagging.tagger import Tagger
-from recognition.tagging.tags import Tag
 from recognition.vocabulary import Vocabulary
 
 NOT_SAID = 0.7  # the confidence that a field is blank because no words were tagged for it
@@ -31,21 +33,48 @@ def prose_records(
 ) -> tuple[Record, ...]:
     if template.each_mention:
         return mention_records(layout, reading, template, vocabulary, tagger)
-    acts = find_acts(layout, reading, template)
-    tagged = [tag_tokens([*heading(act.margin), *act.words], tagger, template) for act in acts]
-    records = [_record(*pair, template, vocabulary) for pair in zip(acts, tagged, strict=True)]
+    tagged = partial(_tagged, template=template, vocabulary=vocabulary, tagger=tagger)
+    acts = [
+        act
+        for passage in find_acts(layout, reading, template)
+        for act in parted(passage, lambda half: tagged(half).text, template)
+    ]
+    readers = [tagged(act) for act in acts]
+    kinds = [kind_of(reader.text, reader.margin, template) for reader in readers]
+    records: list[Record] = []
+    for act, reader, (kind, _) in zip(acts, readers, kinds, strict=True):
+        alike = [a for a, (own, _) in zip(acts, kinds, strict=True) if own == kind and a is not act]
+        records += _records(act, reader, alike, tagged)
     if records[1:] and _is_the_end_of_one(records[0], template):
         records[0] = _unexplained(records[0])
     return tuple(records)
 
 
-def _record(act: Act, tags: list[Tag], template: RecordTemplate, vocabulary: Vocabulary) -> Record:
-    """The tags are those of the margin's heading, and then of the text."""
-    own = Text(act.words, tags[-len(act.words) :])
-    text = with_names_split(own, template.language, vocabulary)
-    margin, box = tag_margin(heading(act.margin), tags, template, vocabulary), act.box
-    kind, named = kind_of(text, margin, template)
-    reader = ActReader(text, margin, template, vocabulary)
+def _tagged(
+    act: Act, template: RecordTemplate, vocabulary: Vocabulary, tagger: Tagger
+) -> ActReader:
+    noted = heading(act.margin)
+    tags = tag_tokens([*noted, *act.words], tagger, template)
+    text = with_names_split(Text(act.words, tags[len(noted) :]), template.language, vocabulary)
+    return ActReader(text, tag_margin(noted, tags, template, vocabulary), template, vocabulary)
+
+
+def _records(
+    act: Act, reader: ActReader, alike: list[Act], tagged: Callable[[Act], ActReader]
+) -> list[Record]:
+    """An act that may hold another is read whole, and its end is a row for a person to judge."""
+    row = doubted_row(act, reader.text, alike, reader.template)
+    if row is None:
+        return [_record(act, reader)]
+    head, tail = act.cut(row)
+    whole = _record(replace(act, certainty=head.certainty), reader)
+    further = _unexplained(_record(tail, tagged(tail)))
+    return [replace(whole, box=head.box), replace(further, words=())]
+
+
+def _record(act: Act, reader: ActReader) -> Record:
+    text, template, box = reader.text, reader.template, act.box
+    kind, named = kind_of(text, reader.margin, template)
     fields = {}
     for field in template.enabled_fields:
         if not field.categories:

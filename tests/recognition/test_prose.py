@@ -13,7 +13,7 @@ from recognition.tagging.tags import Tag
 from recognition.template_files import load_template, read_template, template_text
 from recognition.training.teaching.answers import KeyedPage, KeyedRow
 from recognition.training.teaching.from_acts import act_examples, act_labels
-from tests.recognition.prose_pages import BIRTH, BURIAL, result_of, values
+from tests.recognition.prose_pages import BIRTH, BURIAL, plain, result_of, values
 
 ACT = load_template("fr-act")
 
@@ -93,6 +93,42 @@ def test_writing_that_is_no_act_goes_to_a_person():
 
     assert stray.unexplained and not any(field.signals for field in stray.fields.values())
     assert not birth.unexplained
+
+
+UNOPENED = changed(changed(BURIAL, " a été inhumé", ""), "Le six_", "Fut inhumé ici même le six_")
+
+
+def test_an_act_with_no_opening_phrase_is_found_by_its_tags():
+    records = result_of(BIRTH + UNOPENED).records
+
+    assert [values(record)["surname"] for record in records] == ["Morel", "Moreau"]
+    assert not any(record.unexplained for record in records)
+
+
+def test_a_second_act_with_no_break_before_it_goes_to_a_person():
+    full = [*BIRTH[:3], BIRTH[3] + " devant ses voisins"]
+
+    birth, further = result_of(full + UNOPENED).records
+
+    assert (birth.unexplained, further.unexplained) == (False, True)
+    assert values(further)["given_names"] == "Julien"
+    assert birth.box.bottom <= further.box.y and birth.fields["surname"].confidence <= 0.5
+
+
+def test_an_act_far_longer_than_its_like_is_doubted():
+    untagged = [plain(line) for line in BIRTH[1:-1]]
+
+    records = result_of(BIRTH + BIRTH[:-1] + untagged * 2 + BIRTH[-1:]).records
+
+    assert [record.unexplained for record in records] == [False, False, True]
+
+
+def test_a_principal_who_is_named_again_starts_no_act():
+    again = [
+        "La dite Louise/name/child est née le jour_d'hier/date/event au bourg de cette commune"
+    ]
+
+    assert len(result_of(BIRTH + again + [plain(line) for line in BIRTH[3:]]).records) == 1
 
 
 def test_a_page_with_no_writing_has_no_records():
