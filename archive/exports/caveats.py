@@ -14,11 +14,11 @@ class Caveats:
     def __init__(self) -> None:
         self._runs: dict[str, tuple[Value, set[str]]] = {}  # by field id: a source, and its dittos'
 
-    def of_next_row(self, values: Mapping[str, Value]) -> dict[str, list[str]]:
-        """The field ids that each column names."""
+    def of_next_row(self, *halves: Mapping[str, Value]) -> dict[str, list[str]]:
+        """The field ids that each column names. An act that runs over a page has two halves."""
         named = defaultdict(list)
-        for key, value in values.items():
-            for column in self._of(key, value):
+        for key in halves[0]:
+            for column in {each for half in halves for each in self._of(key, half[key])}:
                 named[column].append(key)
         return named
 

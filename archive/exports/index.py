@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from archive.exports.caveats import MACHINE_ONLY, NEEDS_REVIEW, SINGLE_KEYED, Caveats
 from archive.models import Batch, Template, Value
 from archive.review.answers import as_typed, not_understood
+from archive.review.running_on import as_one, carries_on
 from archive.review.values import Row, refresh_stale, rows_of
 from recognition.formats.index_csv import index_columns, index_row
 from recognition.formats.spreadsheets import csv_lines
@@ -17,7 +18,7 @@ ALSO_AS_WRITTEN = ("date", "place")
 def index_csv(
     template: Template, batches: Sequence[Batch], provenance: bool = False
 ) -> Iterator[str]:
-    """The batches' pages that follow the template. One page at a time is held in memory."""
+    """The batches' pages that follow the template. Two pages at most are held in memory."""
     fields = template.current.definition.enabled_fields
     columns = [
         *index_columns(template.current.definition),
@@ -41,22 +42,36 @@ def _batch_rows(batch: Batch, template: Template) -> Iterator[dict[str, object]]
     fields = template.current.definition.enabled_fields
     citation = {f"batch_{part}": getattr(batch, part) for part in CITATION}
     caveats = Caveats()
+    for page, rows in _pages(batch, template):
+        for number, halves in enumerate(rows, 1):
+            yield _cells(page, number, halves, fields, caveats) | citation
+
+
+def _pages(batch: Batch, template: Template) -> Iterator[tuple[str, list[list[Row]]]]:
+    """Each name with its rows. An act is on the page where it starts, with its end beside it."""
+    name = ""
+    held: list[list[Row]] = []
     for page in batch.pages.filter(version__template=template):
         refresh_stale(batch.pages.filter(pk=page.pk))
-        for number, row in enumerate(rows_of(page), 1):
-            yield _cells(page.name, number, row, fields, caveats) | citation
+        rows = rows_of(page)
+        if held and rows and carries_on(held[-1][0], rows[0]):
+            held[-1].append(rows.pop(0))
+        yield name, held
+        name, held = page.name, [[row] for row in rows]
+    yield name, held
 
 
 def _cells(
-    page: str, number: int, row: Row, fields: Sequence[Field], caveats: Caveats
+    page: str, number: int, halves: Sequence[Row], fields: Sequence[Field], caveats: Caveats
 ) -> dict[str, object]:
     # A page that is still to be read with a changed template lacks the new fields.
-    values = {field.id: row.values.get(field.id, Value()) for field in fields}
+    each = [{field.id: row.values.get(field.id, Value()) for field in fields} for row in halves]
+    values = {field.id: as_one(field, [own[field.id] for own in each]) for field in fields}
     standard = {field.id: _standard(values[field.id], field) for field in fields}
-    named = caveats.of_next_row(values)
+    named = caveats.of_next_row(*each)
     cells = index_row(page, number, standard, named[NEEDS_REVIEW])
     cells |= {column: "|".join(named[column]) for column in (MACHINE_ONLY, SINGLE_KEYED)}
-    cells["record_id"] = str(row.record.uuid)
+    cells["record_id"] = str(halves[0].record.uuid)
     for key, value in values.items():
         cells[f"{key}_as_written"] = as_typed(value)
         cells[f"{key}_confidence"] = "" if value.answer else round(value.confidence, 3)

@@ -14,6 +14,8 @@ class Record(Region):
     page = models.ForeignKey(Page, models.CASCADE, related_name="records")
     position = models.PositiveIntegerField()
     unexplained = models.BooleanField(default=False)
+    unopened = models.BooleanField(default=False)  # a page's first, which may end an earlier act
+    unclosed = models.BooleanField(default=False)  # its last, which may go on over the page
     removed = models.BooleanField(default=False)  # it keeps its answers, and can come back
 
     class Meta:

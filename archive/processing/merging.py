@@ -45,6 +45,8 @@ def merge_records(page: Page, found: Sequence[results.Record], model_version: st
         if not record.pk or not _drawn(record):
             record.box = read.box
         record.position, record.unexplained = number + 1, read.unexplained
+        record.unopened = read.unopened and read is found[0]
+        record.unclosed = read.unclosed and read is found[-1]
         record.removed = bool(record.pk) and _removed_by_a_person(record)
         record.save()
         records.append(record)

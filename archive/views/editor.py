@@ -14,6 +14,7 @@ from archive.models import Field, Line, Page, Record, Role
 from archive.review import answers, cells, passages, rows
 from archive.review.field_history import field_history
 from archive.review.history import history
+from archive.review.running_on import page_continued
 from archive.views.access import Request, requires
 from archive.views.parsing import cleaned
 from recognition.errors import InputError
@@ -128,7 +129,8 @@ def _box(request: Request, page: Page) -> Box:
 
 
 def _grid(page: Page) -> dict[str, Any]:
-    return {"page": page, "grid": cells.grid(page), "max_text": MAX_TEXT}
+    continued = page_continued(page)
+    return {"page": page, "grid": cells.grid(page), "continued": continued, "max_text": MAX_TEXT}
 
 
 def _changed(record: Record) -> HttpResponse:

@@ -46,21 +46,21 @@ def _passed_back(
 def joined(start: Record, end: Record, template: RecordTemplate) -> Record | None:
     """None unless the one stops short, the other starts short, and they are of the same people."""
     pairs = [(f, start.fields[f.id], end.fields[f.id]) for f in template.enabled_fields]
-    if not (start.unclosed and end.unopened) or any(_clash(*each) for each in pairs):
+    clashes = (clash(field, first.standard, second.standard) for field, first, second in pairs)
+    if not (start.unclosed and end.unopened) or any(clashes):
         return None
     fields = {field.id: _merged(field, first, second) for field, first, second in pairs}
     unexplained = start.unexplained and end.unexplained
     return replace(start, fields=fields, unexplained=unexplained, unclosed=end.unclosed)
 
 
-def _clash(field: Field, first: FieldReading, second: FieldReading) -> bool:
-    if field.many or not (first.standard and second.standard):
+def clash(field: Field, first: str, second: str) -> bool:
+    """Whether two standard values cannot be of one act."""
+    if field.many or not (first and second):
         return False
     if field.type in NAME_TYPES:
-        return Indel.normalized_similarity(fold(first.standard), fold(second.standard)) < SAME_NAME
-    return (
-        field.type == "date" and field.persons[:1] == ("act",) and first.standard != second.standard
-    )
+        return Indel.normalized_similarity(fold(first), fold(second)) < SAME_NAME
+    return field.type == "date" and field.persons[:1] == ("act",) and first != second
 
 
 def _merged(field: Field, first: FieldReading, second: FieldReading) -> FieldReading:

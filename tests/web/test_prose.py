@@ -54,6 +54,63 @@ def test_acts_are_queued_keyed_and_exported(acts, volunteer):
     assert "date" not in burial["needs_review"].split("|")
 
 
+START, END = BURIAL + BIRTH[:3], BIRTH[3:] + BURIAL
+
+
+@pytest.fixture
+def halves(acts):
+    return read(acts, START), read(unread_page(acts.batch, "p2", (1400, 800)), END)
+
+
+def places(batch):
+    return [(row["page"], row["row"]) for row in exported(batch)]
+
+
+def test_an_act_that_runs_over_the_page_is_one_row_in_whatever_order_it_is_read(acts):
+    second, third = (unread_page(acts.batch, name, (1400, 800)) for name in ("p2", "p3"))
+    read(third, END)
+    assert places(acts.batch)[2:] == [("p3", "1"), ("p3", "2")]
+
+    read(second, START)
+    birth = exported(acts.batch)[3]
+
+    assert places(acts.batch)[2:] == [("p2", "1"), ("p2", "2"), ("p3", "1")]
+    assert (birth["father_name"], birth["mother_name"]) == ("Pierre Morel", "Jeanne Perrin")
+
+
+def test_answers_in_either_half_are_exported_after_reading_again(halves, arbitrator):
+    first, second = halves
+    for page, row, name, text in [
+        (first, 2, "witnesses", "Yves Hamon"),
+        (second, 1, "witnesses", "Jean Robin"),
+        (second, 1, "place", "Rennes"),
+    ]:
+        edit_field(field_at(page, row, name), text=text, seen=None, author=arbitrator)
+    read(second, END), read(first, START)
+
+    birth = exported(first.batch)[1]
+
+    assert (birth["witnesses"], birth["place"]) == ("Yves Hamon; Jean Robin", "Rennes")
+    assert {"witnesses", "place"} & set(birth["needs_review"].split("|")) == {"place"}
+
+
+def test_halves_that_people_answer_differently_are_two_rows(halves, arbitrator):
+    for page, row, text in zip(halves, (2, 1), ("Redon", "Rennes"), strict=True):
+        edit_field(field_at(page, row, "place"), text=text, seen=None, author=arbitrator)
+
+    assert [row["place"] for row in exported(halves[0].batch)[1:3]] == ["Redon", "Rennes"]
+
+
+def test_the_editor_links_an_end_to_its_start_until_it_names_another(halves, arbitrator, signed_in):
+    client, (first, second) = signed_in(arbitrator), halves
+    assert "ends the last act of p1" in client.get(second.get_absolute_url()).text
+
+    edit_field(field_at(second, 1, "surname"), text="Guillou", seen=None, author=arbitrator)
+
+    assert "ends the last act" not in client.get(second.get_absolute_url()).text
+    assert len(exported(first.batch)) == 4
+
+
 def test_confirming_a_relative_date_keeps_its_day(acts, arbitrator):
     field = field_at(acts, 1, "date")
 
