@@ -7,13 +7,14 @@ from rapidfuzz.distance import Indel
 
 from recognition.entities.months import MONTH_NAMES
 from recognition.handwriting.lattice import to_symbols
-from recognition.prose.tokens import Token
+from recognition.prose.figures import IN_FIGURES
+from recognition.prose.tokens import Token, text_of
 
 UNLIKE = 0.62  # any words are about this alike
 FORGIVEN = 12  # letters; a shorter phrase must be read more nearly right
 LATE = 0.7  # for each word before a phrase
 ONLY_DATED = 0.7  # a date starts many a row within an act too
-DATE, DATE_WORDS = "{date}", 9  # it stands for a month's name within so many words
+DATE, DATE_WORDS = "{date}", 9  # it stands for a month's name, or figures, within so many words
 
 
 def starts_with(tokens: Sequence[Token], phrases: Sequence[str]) -> float:
@@ -26,7 +27,7 @@ def opens(tokens: Sequence[Token], phrases: Sequence[str], language: str) -> flo
     """As `starts_with`, but a number may come first, and a phrase may end in `{date}`."""
     leads = [phrase.removesuffix(DATE) for phrase in phrases if phrase.endswith(DATE)]
     plain = [phrase for phrase in phrases if not phrase.endswith(DATE)]
-    dated = max(holds(tokens[:DATE_WORDS], MONTH_NAMES[language])) if leads else 0
+    dated = _dated(tokens[:DATE_WORDS], language) if leads else 0
     numbered = bool(tokens) and not (tokens[0].symbols.isalpha() and tokens[0].symbols[2:])
     led = 1 if "" in leads else max(starts_with(tokens[n:], leads) for n in (0, numbered))
     said = (starts_with(tokens[n:], plain) * LATE ** max(n - numbered, 0) for n in range(3))
@@ -37,6 +38,10 @@ def holds(tokens: Sequence[Token], phrases: Sequence[str]) -> list[float]:
     """From 0 to 1 for each phrase, wherever it is."""
     texts = [text for at in range(len(tokens)) for text in _starts(tokens[at : at + 6])]
     return [_likeness(texts, _letters(phrase)) for phrase in phrases]
+
+
+def _dated(tokens: Sequence[Token], language: str) -> float:
+    return 1 if IN_FIGURES.search(text_of(tokens)) else max(holds(tokens, MONTH_NAMES[language]))
 
 
 def _starts(tokens: Sequence[Token]) -> list[str]:

@@ -15,6 +15,7 @@ from recognition.entities.guesses import Guess
 from recognition.entities.months import MONTH_NAMES, ROMAN
 from recognition.handwriting.lattice import BLANK, SYMBOLS, Span
 from recognition.prose.date_words import LAST_MONTH, REPUBLICAN, THIS_MONTH, Part, grammar_of
+from recognition.prose.figures import date_in_figures
 from recognition.prose.fitting import forgiving
 from recognition.record_templates import RecordTemplate
 
@@ -31,6 +32,12 @@ Order = tuple[Part, ...]
 
 def read_date(span: Span, template: RecordTemplate, act: Guess | None = None) -> Guess:
     """`act` is the date of the act, if this one may be given by it. Blank if there is no date."""
+    guesses = _in_words(span, template, act), date_in_figures(span, template)
+    dated = (guess for guess in guesses if guess.standard)
+    return max(dated, key=lambda guess: guess.confidence, default=Guess())
+
+
+def _in_words(span: Span, template: RecordTemplate, act: Guess | None) -> Guess:
     grammar = grammar_of(template.language, template.years)
     probs = _scaled(span)
     orders = grammar.whole + grammar.relative if act else grammar.whole

@@ -166,6 +166,31 @@ def test_english_dates(text):
     assert date_of(text, preset="en-parish-register") == "1791-03-03"
 
 
+@pytest.mark.parametrize(
+    "text, preset, standard",
+    [
+        ("le 3/4/1820 a été", "fr-act", "1820-04-03"),
+        ("3-4-1820,", "fr-act", "1820-04-03"),
+        ("1. 11. 1820", "fr-act", "1820-11-01"),
+        ("11/1/1820", "fr-act", "1820-01-11"),
+        ("3/4/20", "fr-act", "XX20-04-03"),
+        ("31/4/1820", "fr-act", ""),
+        ("n° 123/4/1820", "fr-act", ""),
+        ("23/4/1820", "en-parish-register", "1820-04-23"),
+        ("3/4/1820", "en-parish-register", ""),
+    ],
+)
+def test_dates_in_figures(text, preset, standard):
+    assert date_of(text, preset=preset) == standard
+
+
+def test_a_date_in_figures_opens_and_dates_an_act_though_it_is_not_tagged():
+    lines = changed(BURIAL, "six_avril_mil_huit_cent_vingt/date/act", "6-4-1820 au matin")
+    burial = values(result_of(BIRTH + lines).records[1])
+
+    assert (burial["act_date"], burial["date"]) == ("1820-04-06", "1820-04-04")
+
+
 def test_free_text_has_a_row_for_each_mention():
     line = (
         "Send Captain George/name/other Mercer/surname/other to"
