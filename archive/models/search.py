@@ -53,9 +53,9 @@ class UnindexedPage(models.Model):
 
     page = models.OneToOneField(Page, models.CASCADE, primary_key=True, related_name="unindexed")
 
-    @classmethod
-    def note(cls, page: Page) -> None:
-        cls.objects.bulk_create([cls(page_id=page.pk)], ignore_conflicts=True)
+    @staticmethod
+    def note(page: Page) -> None:
+        UnindexedPage.objects.bulk_create([UnindexedPage(page_id=page.pk)], ignore_conflicts=True)
 
 
 class WordVectors(models.Model):

@@ -67,7 +67,7 @@ def _has(
 
     def either(terms: Iterable[int], kinds: Iterable[int], batches: Iterable[int]) -> Q:
         cited = Q(**{f"{record}page__batch__in": batches}) if batches else Q()
-        return cited | Exists(own.filter(word__in=terms, kind__in=kinds))
+        return cited | Q(Exists(own.filter(word__in=terms, kind__in=kinds)))
 
     for wanted in words:
         yield either(wanted.variants, wanted.kinds, wanted.batches)

@@ -45,8 +45,8 @@ def matches(
     """Those of the records that match on what the viewer may search."""
     postings = viewer.postings().filter(record__in=records)
     words = defaultdict(list)
-    for record, *word in postings.values_list("record", "term", "kind", "alternative", "value"):
-        words[record].append(_Word(*word))
+    for row in postings.values_list("record", "term", "kind", "alternative", "value"):
+        words[row[0]].append(_Word(*row[1:]))
     indexed = Record.objects.filter(pk__in=records, page__unindexed=None)
     for pk, batch in indexed.values_list("pk", "page__batch"):
         dated = _dated(years, words[pk], batch) if years else 1

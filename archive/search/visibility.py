@@ -69,7 +69,7 @@ class Viewer:
         asked = _open_tasks().filter(
             page=OuterRef("field__record__page"), field__key=OuterRef("field__key")
         )
-        return in_heading & Exists(asked)
+        return in_heading & Q(Exists(asked))
 
 
 def _open_tasks() -> QuerySet[Task]:
@@ -77,7 +77,7 @@ def _open_tasks() -> QuerySet[Task]:
 
 
 def _is_open() -> Q:
-    return Q(basis__in=UNSETTLED) | Exists(_open_tasks().filter(field=OuterRef("pk")))
+    return Q(basis__in=UNSETTLED) | Q(Exists(_open_tasks().filter(field=OuterRef("pk"))))
 
 
 def _repeats_an_open_cell() -> Q:
@@ -93,4 +93,4 @@ def _repeats_an_open_cell() -> Q:
         field__record__removed=False,
         field__key=OuterRef("field__key"),
     )
-    return Q(content=Content.DITTO) & (Q(ditto_of=None) | Exists(between))
+    return Q(content=Content.DITTO) & (Q(ditto_of=None) | Q(Exists(between)))

@@ -130,7 +130,7 @@ def test_a_lesson_that_does_no_better_is_not_used(sample, archivist):
     pages = list(sample.pages.all())
     Collection.objects.update(mode="blind")
     member(sample.collection, Role.VOLUNTEER, "yet-to-come")
-    dissent, *others = Field.objects.filter(record__page__in=pages[:2]).order_by("pk")
+    dissent, *others = Field.objects.filter(record__page__in=pages[:2]).order_by("-key", "pk")
     key(dissent, "Zzyzx", archivist)  # which still waits for a second person, and must count
     for field in others:
         key(field, field.value.standard, archivist)
