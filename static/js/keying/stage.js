@@ -10,6 +10,7 @@ import { preferences } from "./storage.js";
 const ZOOMS = [1, 1.6, 2.5];
 const CONTRASTS = ["plain", "faint", "dark", "negative"];
 const TALLEST_ROW = 110; // on the screen, until someone zooms
+const TALLEST_LINE = 0.2; // of its width; a whole act is taller, and fills the stage
 const PAN_STEP = 100;
 const BEYOND_THE_ROWS = 0.15;
 const narrow = matchMedia("(max-width: 40rem)");
@@ -125,7 +126,8 @@ export class Stage {
     if (!this.card || !width) return;
     const { frame } = this.card;
     const view = this.#view();
-    const fitting = Math.min(width / view.w, height / view.h, frame ? TALLEST_ROW / frame.row.h : Infinity);
+    const oneLine = frame && frame.row.h < frame.row.w * TALLEST_LINE;
+    const fitting = Math.min(width / view.w, height / view.h, oneLine ? TALLEST_ROW / frame.row.h : Infinity);
     const zoom = this.#surveying ? this.#pageZoom : this.#zoom;
     const { x, y, w, h } = (zoom > 1 && frame?.outline) || view;
     const half = (room, size) => (frame ? size : Math.min(size, room / (fitting * zoom))) / 2; // rows start top left
