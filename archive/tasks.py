@@ -6,8 +6,11 @@ from typing import Any
 from celery.signals import worker_ready
 from django.utils import timezone
 
-from archive.celery import TRAINING_QUEUE, app
-from archive.jobs import broker, sweeper, trials
+from archive.celery import app
+from archive.exports.errands import EXPORTS
+from archive.imports.errands import IMPORTS
+from archive.intake.errands import INTAKES
+from archive.jobs import broker, errands, sweeper, trials
 from archive.jobs.running import repeat, run
 from archive.learning import lessons, upkeep
 from archive.models import Job, Stage
@@ -57,6 +60,11 @@ def teach() -> None:
     teach_waiting()
 
 
+@app.task(name=errands.TASK_NAME)
+def run_errands() -> None:
+    errands.run_waiting(INTAKES | IMPORTS | EXPORTS)
+
+
 def _after_trials(job_id: int, stage: Stage, work: Callable[[Job], None]) -> None:
     """A trial's own message would wait behind those already sent."""
     trials.run_waiting(try_page)
@@ -65,12 +73,13 @@ def _after_trials(job_id: int, stage: Stage, work: Callable[[Job], None]) -> Non
 
 @worker_ready.connect
 def start_sweeping(sender: Any, **_: object) -> None:
-    if set(app.amqp.queues.consume_from) == {TRAINING_QUEUE}:
+    if app.conf.task_default_queue not in app.amqp.queues.consume_from:
         return
     # The SQLAlchemy transport refuses this as an option, and its own second is slow for a preview.
     sender.connection.transport.polling_interval = POLL_SECONDS
     repeat(sweeper.sweep)
     repeat(trials.sweep)
+    repeat(errands.sweep)
     repeat(upkeep.nudge)
     repeat(lessons.sweep)
     repeat(broker.prune)

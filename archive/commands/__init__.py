@@ -13,6 +13,10 @@ SUMMARIES = {
     "transcribe": "Read scans into text, word JSON, PAGE or ALTO.",
     "train": "Teach a model the hand of a register.",
     "score": "Measure an index against one known to be right.",
+    "backup": "Copy everything into one file, while the server runs.",
+    "restore": "Fill an empty installation from a backup.",
+    "verify": "Check every original scan against its checksum.",
+    "worker": "Run one worker of an installation on many machines.",
 }
 
 

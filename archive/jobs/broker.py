@@ -5,14 +5,14 @@ from contextlib import closing
 
 from django.conf import settings
 
-from archive.celery import TRAINING_QUEUE, app
+from archive.celery import EXPORTS_QUEUE, TRAINING_QUEUE, app
 
 
 def declare_queues() -> None:
     """Do this before a second process starts: two that make the same queue at once collide."""
     with app.connection_for_write() as connection:
-        for queue in (app.amqp.default_queue, app.amqp.queues[TRAINING_QUEUE]):
-            queue(connection.default_channel).declare()
+        for name in (app.conf.task_default_queue, TRAINING_QUEUE, EXPORTS_QUEUE):
+            app.amqp.queues[name](connection.default_channel).declare()
 
 
 def prune() -> None:

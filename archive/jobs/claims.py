@@ -3,15 +3,17 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime, timedelta
+from typing import TypeVar
 
 from django.conf import settings
 from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from archive.models import Job, Stage
+from archive.models import Stage, Work
 
 MAX_FAILURES = 3
+Held = TypeVar("Held", bound=Work)
 
 
 class LeaseLost(Exception):
@@ -26,33 +28,34 @@ def _lease_end() -> datetime:
     return timezone.now() + lease()
 
 
-def _held(job: Job) -> QuerySet[Job]:
-    return Job.objects.filter(pk=job.pk, attempt=job.attempt, state=Job.State.RUNNING)
+def held(work: Held) -> QuerySet[Held]:
+    rows = type(work)._default_manager
+    return rows.filter(pk=work.pk, attempt=work.attempt, state=Work.State.RUNNING)
 
 
 @transaction.atomic
-def claim(job_id: int, stage: Stage) -> Job | None:
-    won = Job.objects.filter(pk=job_id, stage=stage, state=Job.State.WAITING).update(
-        state=Job.State.RUNNING, attempt=F("attempt") + 1, lease_until=_lease_end(), nudged_at=None
+def claim(one: QuerySet[Held]) -> Held | None:
+    won = one.filter(state=Work.State.WAITING).update(
+        state=Work.State.RUNNING, attempt=F("attempt") + 1, lease_until=_lease_end(), nudged_at=None
     )
-    return Job.objects.get(pk=job_id) if won else None
+    return one.get() if won else None
 
 
-def renew(job: Job) -> None:
-    _held(job).update(lease_until=_lease_end())
+def renew(work: Work) -> None:
+    held(work).update(lease_until=_lease_end())
 
 
 @contextmanager
-def finishing(job: Job, then: Stage | None = None) -> Iterator[None]:
+def finishing(work: Work, then: Stage | None = None) -> Iterator[None]:
     """The transaction in which to store a result: it commits with the job's step, or not at all."""
-    state = Job.State.WAITING if then else Job.State.DONE
+    step = {"state": Work.State.WAITING, "stage": then} if then else {"state": Work.State.DONE}
     with transaction.atomic():
-        if not _held(job).update(state=state, stage=then or job.stage, failures=0, reason=""):
+        if not held(work).update(failures=0, reason="", **step):
             raise LeaseLost
         yield
 
 
-def fail(job: Job, reason: str, *, final: bool = False) -> None:
-    failures = job.failures + 1
-    state = Job.State.FAILED if final or failures >= MAX_FAILURES else Job.State.WAITING
-    _held(job).update(state=state, failures=failures, reason=reason)
+def fail(work: Work, reason: str, *, final: bool = False) -> None:
+    failures = work.failures + 1
+    state = Work.State.FAILED if final or failures >= MAX_FAILURES else Work.State.WAITING
+    held(work).update(state=state, failures=failures, reason=reason)

@@ -16,19 +16,21 @@ logger = logging.getLogger(__name__)
 
 def run(job_id: int, stage: Stage, work: Callable[[Job], None]) -> None:
     """Call `work` if the job can be claimed. It must store its result in `claims.finishing`."""
-    job = claims.claim(job_id, stage)
-    if job is None:
-        return
+    if job := claims.claim(Job.objects.filter(pk=job_id, stage=stage)):
+        attempt(job, work)
+        dispatch.nudge()
+
+
+def attempt(job: claims.Held, work: Callable[[claims.Held], None]) -> None:
     stop_renewing = repeat(lambda: claims.renew(job))
     try:
         work(job)
     except claims.LeaseLost:
-        logger.warning("Job %s went to another worker; this result is dropped", job_id)
+        logger.warning("%s went to another worker; this result is dropped", job)
     except Exception as error:
         claims.fail(job, reason_for(error), final=isinstance(error, InputError))
     finally:
         stop_renewing()
-    dispatch.nudge()
 
 
 def reason_for(error: Exception) -> str:

@@ -3,7 +3,8 @@
 from archive.models.accounts import Invitation, Membership, Role, User
 from archive.models.audits import FieldSample, PageSample, RowCount
 from archive.models.catalogue import Batch, Collection, Mode, Template, TemplateVersion
-from archive.models.jobs import Job, Stage
+from archive.models.errands import Errand
+from archive.models.jobs import Job, Stage, Work
 from archive.models.learning import Calibrator, LearntModel
 from archive.models.name_lists import NameList
 from archive.models.notes import Note
@@ -36,6 +37,7 @@ __all__ = [
     "Calibrator",
     "Collection",
     "Content",
+    "Errand",
     "Field",
     "FieldSample",
     "Invitation",
@@ -72,4 +74,5 @@ __all__ = [
     "Value",
     "Way",
     "WordVectors",
+    "Work",
 ]

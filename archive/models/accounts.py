@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 class User(AbstractUser):
     may_create_collections = models.BooleanField(default=False)
+    is_operator = models.BooleanField(default=False)
 
 
 class Role(models.IntegerChoices):

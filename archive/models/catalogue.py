@@ -37,6 +37,9 @@ class Collection(models.Model):
     model = models.ForeignKey("LearntModel", models.SET_NULL, null=True, related_name="+")
     open_sign_up = models.BooleanField(default=False)
     terms = models.TextField(blank=True, max_length=5000)  # with none, the standard terms hold
+    published = models.BooleanField(default=False)
+    # A batch is hidden until this many years after its last year, or if that is not given.
+    embargo_years = models.PositiveSmallIntegerField(default=100)
     upkeep_at = models.DateTimeField(default=timezone.now, db_index=True)
     # As they were at the last upkeep, to see what has changed.
     team = models.JSONField(default=list)

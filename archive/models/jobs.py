@@ -21,8 +21,8 @@ class Stage(models.IntegerChoices):
         return f"kinscribe.{self.name.lower()}"
 
 
-class Job(models.Model):
-    """The background work on one file, or on one page of it, as it goes through the stages."""
+class Work(models.Model):
+    """Something that one worker at a time claims, under a lease."""
 
     class State(models.TextChoices):
         WAITING = "waiting"
@@ -30,15 +30,23 @@ class Job(models.Model):
         DONE = "done"
         FAILED = "failed"
 
-    upload = models.ForeignKey("Upload", models.CASCADE, related_name="jobs")
-    page = models.OneToOneField("Page", models.CASCADE, null=True, related_name="job")
-    stage = models.PositiveSmallIntegerField(choices=Stage.choices)
     state = models.CharField(max_length=10, choices=State.choices, default=State.WAITING)
     attempt = models.PositiveIntegerField(default=0)  # only grows, so a late worker is known
     failures = models.PositiveIntegerField(default=0)  # in this stage
     reason = models.TextField(blank=True)
     lease_until = models.DateTimeField(null=True)
     nudged_at = models.DateTimeField(null=True)
+
+    class Meta:
+        abstract = True
+
+
+class Job(Work):
+    """The background work on one file, or on one page of it, as it goes through the stages."""
+
+    upload = models.ForeignKey("Upload", models.CASCADE, related_name="jobs")
+    page = models.OneToOneField("Page", models.CASCADE, null=True, related_name="job")
+    stage = models.PositiveSmallIntegerField(choices=Stage.choices)
 
     class Meta:
         indexes = [models.Index(fields=["state", "-stage", "id"])]

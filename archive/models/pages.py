@@ -42,6 +42,7 @@ class Page(models.Model):
     # A person's choice, which stands whether or not the page seems to fit.
     chosen_template = models.ForeignKey(Template, models.RESTRICT, null=True, related_name="+")
     holds_no_records = models.BooleanField(default=False)
+    withdrawn = models.BooleanField(default=False)  # from the public
     misfit = models.TextField(blank=True)  # why no template was found for it
     hand = models.JSONField(default=list)  # see recognition.handwriting.style
     initials = models.TextField(blank=True)  # the letters that its names seem to start with

@@ -16,6 +16,7 @@ class Record(Region):
     unexplained = models.BooleanField(default=False)
     unopened = models.BooleanField(default=False)  # a page's first, which may end an earlier act
     unclosed = models.BooleanField(default=False)  # its last, which may go on over the page
+    withdrawn = models.BooleanField(default=False)  # from the public
     removed = models.BooleanField(default=False)  # it keeps its answers, and can come back
 
     class Meta:

@@ -11,7 +11,7 @@ from django.db import connection
 from waitress.server import create_server
 
 from archive.accounts.invitations import set_up_link
-from archive.celery import TRAINING_QUEUE, app
+from archive.celery import EXPORTS_QUEUE, TRAINING_QUEUE, app
 from archive.jobs.broker import declare_queues
 from archive.serving.worker import supervise
 from archive.wsgi import application
@@ -34,7 +34,7 @@ def run(listener: socket.socket, say: Callable[[str], None]) -> None:
     for stopping in (signal.SIGINT, signal.SIGTERM):  # a script's background job ignores SIGINT
         signal.signal(stopping, signal.default_int_handler)
     stop = threading.Event()
-    queues = (app.conf.task_default_queue, TRAINING_QUEUE)
+    queues = (app.conf.task_default_queue, TRAINING_QUEUE, EXPORTS_QUEUE)
     supervisors = [threading.Thread(target=supervise, args=[queue, stop]) for queue in queues]
     for supervisor in supervisors:
         supervisor.start()

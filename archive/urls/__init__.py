@@ -1,9 +1,29 @@
-from archive.urls import collections, keying, pages, people, search
+from archive.urls import (
+    api,
+    batches,
+    collections,
+    exports,
+    imports,
+    keeping,
+    keying,
+    operating,
+    pages,
+    people,
+    publishing,
+    search,
+)
 
 urlpatterns = [
+    *api.urlpatterns,
+    *batches.urlpatterns,
     *collections.urlpatterns,
-    *people.urlpatterns,
-    *pages.urlpatterns,
+    *exports.urlpatterns,
+    *imports.urlpatterns,
+    *keeping.urlpatterns,
     *keying.urlpatterns,
+    *operating.urlpatterns,
+    *pages.urlpatterns,
+    *people.urlpatterns,
+    *publishing.urlpatterns,
     *search.urlpatterns,
 ]

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from archive.views import collections, dashboard, exports, name_lists
+from archive.views import collections, dashboard, name_lists
 
 urlpatterns = [
     path("", collections.home, name="home"),
@@ -13,10 +13,7 @@ urlpatterns = [
     path("collections/<int:pk>/target/", dashboard.set_target, name="target"),
     path("collections/<int:pk>/teach/", dashboard.teach, name="teach"),
     path("collections/<int:pk>/roll-back/", dashboard.roll_back, name="roll-back"),
-    path("collections/<int:pk>/export/", exports.choose, name="export"),
     path("collections/<int:pk>/lists/", name_lists.lists, name="lists"),
     path("collections/<int:pk>/read-again/", name_lists.read_again, name="read-again"),
     path("lists/<int:pk>/remove/", name_lists.remove, name="remove-list"),
-    path("templates/<int:pk>/index.csv", exports.template_csv, name="template-csv"),
-    path("batches/<int:pk>/index.csv", exports.batch_csv, name="batch-csv"),
 ]

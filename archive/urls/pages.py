@@ -1,10 +1,8 @@
 from django.urls import path
 
 from archive.views import (
-    batches,
     designer,
     editor,
-    head_start,
     page_templates,
     pictures,
     record_templates,
@@ -13,20 +11,12 @@ from archive.views import (
 urlpatterns = [
     path("collections/<int:pk>/templates/new/", record_templates.add, name="new-template"),
     path("collections/<int:pk>/design/", designer.for_collection, name="design-collection"),
-    path("collections/<int:pk>/batches/new/", batches.create, name="new-batch"),
     path("templates/<int:pk>/", record_templates.edit, name="template"),
     path("templates/<int:pk>/replace/", record_templates.replace, name="replace-template"),
     path("versions/<int:pk>/template.toml", record_templates.download, name="template-file"),
     path("versions/<int:pk>/revise/", record_templates.confirm, name="revise-template"),
     path("batches/<int:pk>/design/", designer.for_batch, name="design-batch"),
     path("batches/<int:pk>/template/", page_templates.choose_for_batch, name="batch-template"),
-    path("batches/<int:pk>/", batches.detail, name="batch"),
-    path("batches/<int:pk>/citation/", batches.edit, name="citation"),
-    path("batches/<int:pk>/upload/", batches.upload, name="upload"),
-    path("batches/<int:pk>/head-start/", head_start.head_start, name="head-start"),
-    path("batches/<int:pk>/retry/", batches.retry_all, name="retry-all"),
-    path("jobs/<int:pk>/retry/", batches.retry, name="retry"),
-    path("jobs/<int:pk>/dismiss/", batches.dismiss, name="dismiss"),
     path("pages/<int:pk>/", editor.editor, name="page"),
     path("pages/<int:pk>/history/", editor.page_history, name="history"),
     path("pages/<int:pk>/rows/", editor.add_row, name="add-row"),

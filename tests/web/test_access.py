@@ -1,4 +1,7 @@
-"""Every URL is tried as every kind of visitor. A new URL fails until it is given a rule here."""
+"""Every URL is tried as every kind of visitor. A new URL fails until it is given a rule."""
+
+from importlib import import_module
+from pkgutil import iter_modules
 
 import pytest
 from django.test import Client
@@ -8,22 +11,14 @@ from archive.accounts.invitations import invite
 from archive.models import Role, Task, User
 from archive.urls import urlpatterns
 
+from . import rules
 from .building import field_at, make_batch, member
 
-NO_ROLE = {"home", "sign-in", "sign-out", "password", "join", "sign-up", "new-collection", "sample"}
-NO_ROLE |= {"search"}  # which shows each person only their own collections
-RULES = {
-    Role.VOLUNTEER: "collection queue hand unskip practice practice-page scan answer skip"
-    " task-note examples spellings crop my-work credit words alike like-word",
-    Role.ARBITRATOR: "batch page history thumbnail add-row remove-row restore-row rebox-row"
-    " field rebox-field line page-template field-history notes close-note retag",
-    Role.ARCHIVIST: "settings people invite new-template new-batch export revoke change-role"
-    " template template-csv citation upload retry-all batch-csv retry dismiss"
-    " design-collection design-batch designer survey preview save-design trial replace-template"
-    " template-file revise-template batch-template lists read-again remove-list withdraw-answers"
-    " restore-answers dashboard review-settings target teach roll-back head-start",
+AREAS = [import_module(f"{rules.__name__}.{each.name}") for each in iter_modules(rules.__path__)]
+NO_ROLE = {name for area in AREAS for name in area.NO_ROLE.split()}
+LEAST_ROLE = {
+    name: role for area in AREAS for role, names in area.RULES.items() for name in names.split()
 }
-LEAST_ROLE = {name: role for role, names in RULES.items() for name in names.split()}
 
 
 def test_every_url_has_a_rule():
@@ -54,6 +49,9 @@ def test_a_url_needs_its_role(name, page, collection, archivist, volunteer, sign
         "lines": page.lines.first(),
         "tasks": Task.objects.first(),
     }
+    for area in AREAS:
+        if hasattr(area, "subjects") and name in " ".join(area.RULES.values()).split():
+            subjects |= area.subjects(page, archivist)
     url = reverse(name, args=[subjects[reverse(name, args=[0]).split("/")[1]].pk])
     outsider = User.objects.create_user("outsider")
     make_batch(outsider, "Another collection")

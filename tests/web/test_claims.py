@@ -79,7 +79,9 @@ def test_one_worker_wins_a_job(batch):
     receive(batch, "1.png", ContentFile(image_bytes()))
     job = Job.objects.get()
 
-    won = at_once(lambda _: claims.claim(job.pk, Stage.INTAKE), range(8))
+    won = at_once(
+        lambda _: claims.claim(Job.objects.filter(pk=job.pk, stage=Stage.INTAKE)), range(8)
+    )
 
     assert [job.attempt for job in won if job] == [1]
 

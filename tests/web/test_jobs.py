@@ -23,7 +23,7 @@ def job(batch):
 
 
 def abandon(job):
-    claimed = claims.claim(job.pk, Stage.INTAKE)
+    claimed = claims.claim(Job.objects.filter(pk=job.pk, stage=Stage.INTAKE))
     Job.objects.update(lease_until=LONG_AGO)
     sweep()
     job.refresh_from_db()
@@ -31,14 +31,14 @@ def abandon(job):
 
 
 def test_the_sweeper_leaves_a_live_job_alone(job):
-    claims.claim(job.pk, Stage.INTAKE)
+    claims.claim(Job.objects.filter(pk=job.pk, stage=Stage.INTAKE))
     sweep()
     assert Job.objects.get().state == "running"
 
 
 def test_a_worker_that_wakes_after_losing_its_lease_stores_nothing(job):
     sleeper = abandon(job)
-    claims.claim(job.pk, Stage.INTAKE)
+    claims.claim(Job.objects.filter(pk=job.pk, stage=Stage.INTAKE))
 
     with pytest.raises(claims.LeaseLost), claims.finishing(sleeper):
         pytest.fail("the late worker got in")
@@ -56,7 +56,7 @@ def test_three_deaths_fail_the_job_and_retry_revives_it(job, signed_in, archivis
 
     client.post(f"/jobs/{job.pk}/retry/")
 
-    assert claims.claim(job.pk, Stage.INTAKE).failures == 0
+    assert claims.claim(Job.objects.filter(pk=job.pk, stage=Stage.INTAKE)).failures == 0
 
 
 def test_a_result_that_cannot_be_stored_leaves_nothing_and_is_tried_again(job):
@@ -72,9 +72,11 @@ def test_a_result_that_cannot_be_stored_leaves_nothing_and_is_tried_again(job):
 
 
 def test_a_message_for_a_stage_that_is_past_does_nothing(job):
-    with claims.finishing(claims.claim(job.pk, Stage.INTAKE), then=Stage.LAYOUT):
+    with claims.finishing(
+        claims.claim(Job.objects.filter(pk=job.pk, stage=Stage.INTAKE)), then=Stage.LAYOUT
+    ):
         pass
-    assert claims.claim(job.pk, Stage.INTAKE) is None
+    assert claims.claim(Job.objects.filter(pk=job.pk, stage=Stage.INTAKE)) is None
 
 
 def test_few_messages_are_out_at_once_and_lost_ones_are_sent_again(batch):

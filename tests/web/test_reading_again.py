@@ -101,7 +101,7 @@ def test_a_change_made_on_a_stale_version_is_refused(page, archivist):
 
 def test_a_worker_loses_a_page_whose_template_changes(page, archivist):
     Job.objects.update(state="waiting")
-    job = claims.claim(page.job.pk, Stage.ENTITIES)
+    job = claims.claim(Job.objects.filter(pk=page.job.pk, stage=Stage.ENTITIES))
     revise(current(), changed("date", type="text"), archivist)
     with pytest.raises(claims.LeaseLost), claims.finishing(job):
         pytest.fail("records of the old template were stored")

@@ -1,0 +1,3 @@
+from archive.jobs.errands import Doing
+
+EXPORTS: dict[str, Doing] = {}

@@ -1,0 +1,1 @@
+"""Existing work in: transcriptions and indexes."""

@@ -1,0 +1,3 @@
+from archive.jobs.errands import Doing
+
+IMPORTS: dict[str, Doing] = {}

@@ -1,0 +1,3 @@
+from archive.jobs.errands import Doing
+
+INTAKES: dict[str, Doing] = {}

@@ -1,0 +1,7 @@
+from django.urls import path
+
+from archive.views import head_start
+
+urlpatterns = [
+    path("batches/<int:pk>/head-start/", head_start.head_start, name="head-start"),
+]

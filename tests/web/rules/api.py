@@ -1,0 +1,2 @@
+NO_ROLE = ""
+RULES = {}
