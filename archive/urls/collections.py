@@ -1,6 +1,6 @@
 from django.urls import path
 
-from archive.views import collections, dashboard, name_lists
+from archive.views import collections, dashboard, errands, name_lists
 
 urlpatterns = [
     path("", collections.home, name="home"),
@@ -16,4 +16,5 @@ urlpatterns = [
     path("collections/<int:pk>/lists/", name_lists.lists, name="lists"),
     path("collections/<int:pk>/read-again/", name_lists.read_again, name="read-again"),
     path("lists/<int:pk>/remove/", name_lists.remove, name="remove-list"),
+    path("errands/<int:pk>/", errands.progress, name="errand"),
 ]
