@@ -31,6 +31,7 @@ class Page(models.Model):
     upload = models.ForeignKey(Upload, models.RESTRICT, related_name="pages")
     frame = models.PositiveIntegerField(default=0)
     name = models.CharField(max_length=510)
+    folio = models.CharField(max_length=30, blank=True)  # as the register numbers it: 12v
     position = models.PositiveIntegerField(default=0)
     width = models.PositiveIntegerField(default=0)
     height = models.PositiveIntegerField(default=0)
@@ -42,6 +43,7 @@ class Page(models.Model):
     # A person's choice, which stands whether or not the page seems to fit.
     chosen_template = models.ForeignKey(Template, models.RESTRICT, null=True, related_name="+")
     holds_no_records = models.BooleanField(default=False)
+    blank = models.BooleanField(default=False)  # nothing is written on it
     withdrawn = models.BooleanField(default=False)  # from the public
     misfit = models.TextField(blank=True)  # why no template was found for it
     hand = models.JSONField(default=list)  # see recognition.handwriting.style
