@@ -12,8 +12,21 @@ def old_enough() -> Q:
     return Q(collection__embargo_years=0) | Q(last_year__isnull=False) & past
 
 
+def is_stranger(member: Membership) -> bool:
+    """Anyone can sign up, so what is kept from the public is kept from those who did."""
+    return member.self_registered and not member.may_edit
+
+
 def hidden_from(member: Membership) -> QuerySet[Batch]:
-    """People who signed themselves up are strangers to the archivist."""
-    if not member.self_registered or member.may_edit:
+    if not is_stranger(member):
         return Batch.objects.none()
     return Batch.objects.filter(collection=member.collection_id).exclude(old_enough())
+
+
+def in_sight(member: Membership, page: str, record: str | None = None) -> Q:
+    """Of rows that reach a page, and perhaps a record, by these lookups: not embargoed for the
+    member, nor withdrawn. A row whose record is null is judged by its page."""
+    if not is_stranger(member):
+        return Q()
+    shown = Q(**{f"{page}__withdrawn": False}) & ~Q(**{f"{page}__batch__in": hidden_from(member)})
+    return shown & ~Q(**{f"{record}__withdrawn": True}) if record else shown

@@ -2,7 +2,7 @@
 
 from django.db import models
 
-from archive.models.catalogue import Collection
+from archive.models.catalogue import Batch
 from archive.models.pages import Page
 from archive.models.records import Record
 from archive.models.review import Value
@@ -28,8 +28,8 @@ class Posting(models.Model):
 
     term = models.ForeignKey(Term, models.PROTECT, related_name="+", db_index=False)
     record = models.ForeignKey(Record, models.CASCADE, related_name="+", db_index=False)
-    collection = models.ForeignKey(
-        Collection, models.DO_NOTHING, related_name="+", db_index=False, db_constraint=False
+    batch = models.ForeignKey(
+        Batch, models.DO_NOTHING, null=True, related_name="+", db_index=False, db_constraint=False
     )
     value = models.ForeignKey(
         Value, models.DO_NOTHING, related_name="+", db_index=False, db_constraint=False
@@ -40,10 +40,15 @@ class Posting(models.Model):
     )
     kind = models.PositiveSmallIntegerField(choices=Kind.choices)
     alternative = models.BooleanField()  # the machine thought it possible, and it does not stand
+    # The span of the record's years, if one stands, so that the index alone can sift by them.
+    first_year = models.SmallIntegerField(null=True)
+    last_year = models.SmallIntegerField(null=True)
 
     class Meta:
         indexes = [
-            models.Index(fields=["term", "kind", "collection", "record"]),
+            models.Index(
+                fields=["term", "alternative", "record", "kind", "batch", "first_year", "last_year"]
+            ),
             models.Index(fields=["record", "kind", "term"]),
         ]
 

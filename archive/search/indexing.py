@@ -23,6 +23,9 @@ class _Entry(NamedTuple):
     source: int
     kind: int
     alternative: bool
+    batch: int
+    first_year: int | None = None
+    last_year: int | None = None
 
 
 def unindexed(collections: Keys[int] | None = None) -> QuerySet[Page]:
@@ -72,7 +75,7 @@ def _write(page: Page) -> bool:
     postings = Posting.objects.filter(record__page=page)
     rows = postings.values_list("pk", "term__text", *_Entry._fields[1:])
     had = {_Entry(*entry): pk for pk, *entry in rows}
-    wanted = set(_entries(page)) if page.version_id else set()
+    wanted = set(_dated(list(_entries(page)))) if page.version_id else set()
     Posting.objects.filter(pk__in=[had[entry] for entry in had.keys() - wanted]).delete()
     new = sorted(wanted - had.keys())
     terms = _terms({entry.text for entry in new})
@@ -80,11 +83,13 @@ def _write(page: Page) -> bool:
         Posting(
             term_id=terms[entry.text],
             record_id=entry.record,
-            collection_id=page.batch.collection_id,
+            batch_id=entry.batch,
             value_id=entry.value,
             source_id=entry.source,
             kind=entry.kind,
             alternative=entry.alternative,
+            first_year=entry.first_year,
+            last_year=entry.last_year,
         )
         for entry in new
     )
@@ -101,7 +106,19 @@ def _entries(page: Page) -> Iterator[_Entry]:
         key = value.field.key
         if source := value.ditto_of if value.content == Content.DITTO else value:
             for text, other in _words(source, fields[key]).items():
-                yield _Entry(text, value.field.record_id, value.pk, source.pk, kinds[key], other)
+                record = value.field.record_id
+                yield _Entry(text, record, value.pk, source.pk, kinds[key], other, page.batch_id)
+
+
+def _dated(entries: list[_Entry]) -> Iterator[_Entry]:
+    dates = [entry for entry in entries if entry.kind == Kind.YEAR]
+    years: dict[int, list[int]] = {date.record: [] for date in dates if not date.alternative}
+    for date in dates:
+        if date.record in years:
+            years[date.record].append(int(date.text))
+    for entry in entries:
+        own = years.get(entry.record)
+        yield entry._replace(first_year=min(own), last_year=max(own)) if own else entry
 
 
 def _words(value: Value, field: Field) -> dict[str, bool]:
