@@ -10,7 +10,7 @@ from archive.learning import lessons
 from archive.learning.calibrating import recalibrate
 from archive.learning.starters import choose_starters
 from archive.models import Collection
-from archive.review import staleness
+from archive.review import staleness, tallies
 from archive.review.teams import team_of
 from archive.review.values import refresh_stale
 
@@ -46,7 +46,7 @@ def keep_up(collection: Collection, seconds: float = SLICE_SECONDS) -> bool:
             lessons.start_lesson(collection)
     else:
         staleness.ask_for_upkeep(collection.pk)
-    if not (finished := refresh_stale(pages, seconds)):
+    if not (finished := refresh_stale(pages, seconds) & tallies.fold(seconds)):
         staleness.ask_for_upkeep(collection.pk)
     return finished
 

@@ -4,7 +4,7 @@ from archive.models.accounts import Invitation, Membership, Role, User
 from archive.models.audits import FieldSample, PageSample, RowCount
 from archive.models.catalogue import Batch, Collection, Mode, Template, TemplateVersion
 from archive.models.errands import Errand
-from archive.models.jobs import Job, Stage, Work
+from archive.models.jobs import Job, Stage, Turn, Work, Worker
 from archive.models.learning import Calibrator, LearntModel
 from archive.models.name_lists import NameList
 from archive.models.notes import Note
@@ -26,6 +26,7 @@ from archive.models.review import (
     Way,
 )
 from archive.models.search import Posting, Term, UnindexedPage, WordVectors
+from archive.models.tallies import PageTally, Tally
 from archive.models.trials import Trial
 
 __all__ = [
@@ -51,6 +52,7 @@ __all__ = [
     "Note",
     "Page",
     "PageSample",
+    "PageTally",
     "Passage",
     "Posting",
     "Reading",
@@ -61,6 +63,7 @@ __all__ = [
     "RowCount",
     "Stage",
     "StageResult",
+    "Tally",
     "Task",
     "Template",
     "TemplateVersion",
@@ -69,10 +72,12 @@ __all__ = [
     "UNCHECKED",
     "UNSETTLED",
     "UnindexedPage",
+    "Turn",
     "Upload",
     "User",
     "Value",
     "Way",
     "WordVectors",
     "Work",
+    "Worker",
 ]

@@ -20,6 +20,7 @@ from archive.models import (
     Way,
 )
 from archive.review import known_answers, queue
+from archive.review.counting import recount
 from archive.review.values import refresh_field
 from recognition.entities.values import (
     UNREADABLE,
@@ -112,10 +113,12 @@ def answer_task(task: Task, text: str, author: User) -> Answer:
         answer.right = known_answers.is_right(answer)
     answer.save()
     known_answers.note_answer(member, answer)
-    if not answer.late and task.way != Way.KNOWN:
-        if earlier:
-            _draw_again(earlier)
-        refresh_field(field)
+    if answer.late or task.way == Way.KNOWN:
+        recount(field.record.page, [field.key])
+        return answer
+    if earlier:
+        _draw_again(earlier)
+    refresh_field(field)
     return answer
 
 
@@ -151,7 +154,9 @@ def edit_field(field: Field, text: str, author: User, seen: int | None) -> Answe
     answer.way, answer.mode = Way.EDITOR, field.collection.mode
     answer.late = value.answer_id != seen and as_typed(value) != as_typed(answer)
     answer.save()
-    if not answer.late:
+    if answer.late:
+        recount(field.record.page, [field.key])
+    else:
         refresh_field(field)
     return answer
 

@@ -5,16 +5,20 @@ lower the true rate, never lower its own.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from django.db.models import Count, Exists, OuterRef
+from django.db.models import Count
 
-from archive.models import Basis, Collection, FieldSample, PageSample, Task, TemplateVersion
+from archive.models import Basis, Collection, FieldSample, Page, PageSample, TemplateVersion
+from archive.review import tallies
+from archive.review.tallies import Of
 from recognition.record_templates import NAME_TYPES
-from recognition.scoring.intervals import Drawn, Interval, estimate
+from recognition.scoring.intervals import Drawn, Interval, Sums, from_sums, sums_of
 
 MOST_UNCHECKABLE = 0.1  # of the fields, for a rate still to speak for them all
+GRAIN = 2**-16  # multiples of it are added and taken away again without a remainder
+ALL, RECORDS, ROWS = "*", "*records", "*rows"  # in place of a field's id
 
 
 @dataclass(frozen=True)
@@ -39,8 +43,6 @@ class Audit:
 class _Sample:
     key: str
     record: int
-    page: int
-    version: int
     chance: float
     basis: str
     wrong: bool | None
@@ -51,7 +53,7 @@ class _Sample:
     @property
     def drawn(self) -> Drawn:
         """The dittos that repeat a wrong value are wrong too."""
-        return Drawn(self.page, self.chance, bool(self.wrong) * (1 + self.dittos))
+        return Drawn(0, self.chance, bool(self.wrong) * (1 + self.dittos))
 
     @property
     def uncheckable(self) -> bool:
@@ -59,73 +61,102 @@ class _Sample:
 
 
 def audit(collection: Collection) -> Audit:
-    samples = _samples(collection)
-    versions = TemplateVersion.objects.filter(pk__in={each.version for each in samples})
-    fields = {version.pk: version.definition.enabled_fields for version in versions.order_by("pk")}
-    labels = {field.id: field.label for own in fields.values() for field in own}
-    names = {pk: {f.id for f in own if f.type in NAME_TYPES} for pk, own in fields.items()}
-    samples = [each for each in samples if each.key in labels]
+    sums = tallies.sums(collection.batches.all(), Of.AUDIT)
+    versions = TemplateVersion.objects.filter(template__collection=collection).order_by("pk")
+    sampled = [v for v in versions if f"version {v.pk}" in sums]
+    labels = {f.id: f.label for version in sampled for f in version.definition.enabled_fields}
     return Audit(
-        overall=_rates("", samples),
-        fields={
-            k: _rates(label, [s for s in samples if s.key == k]) for k, label in labels.items()
-        },
-        records=_of_records(samples, names),
-        rows_missed=_of_rows(collection),
-        waiting=sum(each.wrong is None and each.asked for each in samples),
-        undecided=sum(bool(each.wrong) and not each.decided for each in samples),
-        uncheckable=sum(each.uncheckable for each in samples),
+        overall=_rates(sums, ALL, ""),
+        fields={key: _rates(sums, key, label) for key, label in labels.items()},
+        records=_of_finished(sums, RECORDS),
+        rows_missed=_interval(sums, f"{ROWS} finished"),
+        waiting=round(sums.get("waiting", 0)),
+        undecided=round(sums.get("undecided", 0)),
+        uncheckable=round(sums.get("uncheckable", 0)),
     )
 
 
-def _samples(collection: Collection) -> list[_Sample]:
-    rows = FieldSample.objects.filter(collection=collection, field__record__removed=False).annotate(
-        asked=Exists(Task.objects.filter(field=OuterRef("field"), state=Task.State.OPEN)),
-        dittos=Count("field__value__dittos"),
+def _rates(sums: Mapping[str, float], key: str, label: str) -> Rates:
+    return Rates(label, _of_finished(sums, key), _interval(sums, f"{key} accepted"))
+
+
+def _of_finished(sums: Mapping[str, float], key: str) -> Interval | None:
+    lacking, whole = sums.get(f"{key} uncheckable", 0), sums.get(f"{key} drawn", 0)
+    return _interval(sums, f"{key} finished") if lacking <= MOST_UNCHECKABLE * whole else None
+
+
+def _interval(sums: Mapping[str, float], rate: str) -> Interval | None:
+    return from_sums(Sums(*(sums.get(f"{rate} {name}", 0) for name in Sums._fields)))
+
+
+def count(page: Page, asked: Container[int | None]) -> tallies.Counts:
+    """What the page adds to the sums that `audit` reads. `asked` are the fields with a task."""
+    return {
+        tallies.entry(Of.AUDIT, name): round(amount / GRAIN) * GRAIN
+        for name, amount in (*_of_fields(page, asked), *_of_rows(page))
+        if amount
+    }
+
+
+def _of_fields(page: Page, asked: Container[int | None]) -> Iterator[tuple[str, float]]:
+    fields = page.definition.enabled_fields
+    samples = _samples(page, [field.id for field in fields], asked)
+    yield f"version {page.version_id}", bool(samples)
+    yield "waiting", sum(each.wrong is None and each.asked for each in samples)
+    yield "undecided", sum(bool(each.wrong) and not each.decided for each in samples)
+    yield "uncheckable", sum(each.uncheckable for each in samples)
+    for key in {ALL, *(each.key for each in samples)}:
+        own = [each for each in samples if key in (ALL, each.key)]
+        judged = [each for each in own if each.wrong is not None]
+        yield from _weights(key, own)
+        yield from _sums(f"{key} finished", [each.drawn for each in judged])
+        yield from _sums(f"{key} accepted", [s.drawn for s in judged if s.basis == Basis.ACCEPTED])
+    names = {field.id for field in fields if field.type in NAME_TYPES}
+    named = [each for each in samples if each.key in names]
+    yield from _weights(RECORDS, named)
+    yield from _sums(f"{RECORDS} finished", _whole_records(named, len(names)))
+
+
+def _samples(page: Page, keys: Sequence[str], asked: Container[int | None]) -> list[_Sample]:
+    drawn = FieldSample.objects.filter(
+        field__record__page=page, field__record__removed=False, field__key__in=keys
     )
-    place = ("field__key", "field__record", "field__record__page", "field__record__page__version")
-    own = ("chance", "basis", "wrong", "decided", "asked", "dittos")
-    return [_Sample(*row) for row in rows.values_list(*place, *own)]
+    columns = ("field", "field__key", "field__record", "chance", "basis", "wrong", "decided")
+    rows = drawn.values_list(*columns).annotate(dittos=Count("field__value__dittos"))
+    return [
+        _Sample(key, record, chance, basis, wrong, decided, field in asked, dittos)
+        for field, key, record, chance, basis, wrong, decided, dittos in rows.order_by("field")
+    ]
 
 
-def _rates(label: str, samples: Sequence[_Sample]) -> Rates:
-    judged = [each for each in samples if each.wrong is not None]
-    return Rates(
-        label,
-        estimate([each.drawn for each in judged]) if _speak_for_all(samples) else None,
-        estimate([each.drawn for each in judged if each.basis == Basis.ACCEPTED]),
-    )
+def _weights(key: str, samples: Sequence[_Sample]) -> Iterator[tuple[str, float]]:
+    """How many fields the samples stand for."""
+    yield f"{key} drawn", sum(1 / each.chance for each in samples)
+    yield f"{key} uncheckable", sum(1 / each.chance for each in samples if each.uncheckable)
 
 
-def _speak_for_all(samples: Sequence[_Sample]) -> bool:
-    def fields(some: Iterable[_Sample]) -> float:
-        return sum(1 / each.chance for each in some)
-
-    return fields(each for each in samples if each.uncheckable) <= MOST_UNCHECKABLE * fields(
-        samples
-    )
+def _sums(rate: str, drawn: Sequence[Drawn]) -> Iterator[tuple[str, float]]:
+    return ((f"{rate} {name}", amount) for name, amount in sums_of(drawn)._asdict().items())
 
 
-def _of_records(samples: Sequence[_Sample], names: dict[int, set[str]]) -> Interval | None:
+def _whole_records(named: Sequence[_Sample], names: int) -> list[Drawn]:
     """A record's names share one lot, so all are drawn as often as the least likely of them."""
-    named = [each for each in samples if each.key in names[each.version]]
     records: dict[int, list[_Sample]] = defaultdict(list)
     for each in named:
         if each.wrong is not None:
             records[each.record].append(each)
-    whole = [own for own in records.values() if len(own) == len(names[own[0].version])]
-    drawn = [
-        Drawn(own[0].page, min(s.chance for s in own), max(s.drawn.errors for s in own))
-        for own in whole
+    return [
+        Drawn(0, min(s.chance for s in own), max(s.drawn.errors for s in own))
+        for own in records.values()
+        if len(own) == names
     ]
-    return estimate(drawn) if _speak_for_all(named) else None
 
 
-def _of_rows(collection: Collection) -> Interval | None:
-    return estimate(
-        [
-            Drawn(each.page_id, each.chance, each.missed, each.rows + each.missed)
-            for each in PageSample.objects.filter(page__batch__collection=collection)
-            if each.missed is not None
-        ]
-    )
+def _of_rows(page: Page) -> Iterator[tuple[str, float]]:
+    counted = PageSample.objects.filter(page=page).values_list("chance", "missed", "rows")
+    drawn = [
+        Drawn(0, chance, missed, rows + missed)
+        for chance, missed, rows in counted
+        if missed is not None
+    ]
+    return _sums(f"{ROWS} finished", drawn)

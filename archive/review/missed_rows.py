@@ -5,6 +5,7 @@ from django.utils.translation import gettext as _
 
 from archive.models import Collection, Note, Page, PageSample, RowCount, Task, User, Way
 from archive.review import queue, sampling
+from archive.review.counting import recount
 from archive.review.routing import END_OF_PAGE, Request, route_rows
 from archive.review.teams import team_of
 
@@ -38,6 +39,7 @@ def count_rows(task: Task, missed: int, author: User) -> RowCount:
         text = _("Rows that the index lacks: %d.") % missed
         page.notes.create(collection=task.collection, author=author, kind=Note.Kind.ROW, text=text)
     settle_rows(page)
+    recount(page, keys=())
     return count
 
 

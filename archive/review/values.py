@@ -10,6 +10,7 @@ from django.db.models import Q, QuerySet
 
 from archive.models import Field, Page, Record, UnindexedPage, Value
 from archive.review import staleness
+from archive.review.counting import recount
 from archive.review.dittos import carry_down
 from archive.review.missed_rows import settle_rows
 from archive.review.settling import settle
@@ -41,6 +42,7 @@ def refresh(page: Page) -> None:
     settle(page)
     carry_down(page)
     settle_rows(page)
+    recount(page)
     UnindexedPage.note(page)
 
 
@@ -50,6 +52,7 @@ def refresh_field(field: Field) -> None:
     if settle(page, [field.key]):
         carry_down(page)
         UnindexedPage.note(page)
+    recount(page, [field.key])
     staleness.ask_for_upkeep(page.batch.collection_id)
 
 
