@@ -47,6 +47,7 @@ def accept(invitation: Invitation, user: User, consent: Consent | None = None) -
     if not (link.delete()[0] if invitation.single_use else link.exists()):
         raise InputError(_("This link has been used, or has expired."))
     user.may_create_collections |= invitation.role == Role.ARCHIVIST
+    user.is_operator |= invitation.collection is None
     user.save()
     if invitation.collection:
         admit(invitation.collection, user, invitation.role, consent)

@@ -3,6 +3,8 @@
 from archive.models.accounts import Invitation, Membership, Role, User
 from archive.models.audits import FieldSample, PageSample, RowCount
 from archive.models.catalogue import Batch, Collection, Mode, Template, TemplateVersion
+from archive.models.credentials import Allowance, ApiToken, ResetLink
+from archive.models.deletions import Deletion, FormerMember
 from archive.models.errands import Errand
 from archive.models.jobs import Job, Stage, Turn, Work, Worker
 from archive.models.learning import Calibrator, LearntModel
@@ -30,7 +32,9 @@ from archive.models.tallies import PageTally, Tally
 from archive.models.trials import Trial
 
 __all__ = [
+    "Allowance",
     "Answer",
+    "ApiToken",
     "BY_PEOPLE",
     "Basis",
     "Batch",
@@ -38,9 +42,11 @@ __all__ = [
     "Calibrator",
     "Collection",
     "Content",
+    "Deletion",
     "Errand",
     "Field",
     "FieldSample",
+    "FormerMember",
     "Invitation",
     "Job",
     "LearntModel",
@@ -57,6 +63,7 @@ __all__ = [
     "Posting",
     "Reading",
     "Record",
+    "ResetLink",
     "Retag",
     "Role",
     "RowChange",

@@ -1,4 +1,5 @@
 from functools import cached_property
+from typing import TypeVar
 
 import msgspec
 from django.core.validators import MaxValueValidator, MinValueValidator
@@ -13,6 +14,7 @@ from recognition.confidence.calibration import DEFAULT_TARGET
 from recognition.record_templates import RecordTemplate
 
 YEAR = [MinValueValidator(1000), MaxValueValidator(2999)]
+Row = TypeVar("Row", bound=models.Model)
 
 
 class Mode(models.TextChoices):
@@ -22,6 +24,13 @@ class Mode(models.TextChoices):
     CONFIRM = "confirm", _("Confirm or correct")
     SOLO = "solo", _("One person")
     CLASSIC = "classic", _("Classic: two people and an arbitrator")
+
+
+class NotDeleted(models.Manager[Row]):
+    """What is in the bin is reached only through `_base_manager`, or from a row that it owns."""
+
+    def get_queryset(self) -> models.QuerySet[Row]:
+        return super().get_queryset().filter(deleted=False)
 
 
 class Collection(models.Model):
@@ -44,7 +53,10 @@ class Collection(models.Model):
     # As they were at the last upkeep, to see what has changed.
     team = models.JSONField(default=list)
     pages_surveyed = models.PositiveIntegerField(default=0)
+    deleted = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
+
+    objects = NotDeleted["Collection"]()
 
     class Meta:
         constraints = [
@@ -103,7 +115,10 @@ class Batch(models.Model):
     place = models.CharField(_("place"), max_length=200, blank=True)
     first_year = models.IntegerField(_("first year"), null=True, blank=True, validators=YEAR)
     last_year = models.IntegerField(_("last year"), null=True, blank=True, validators=YEAR)
+    deleted = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
+
+    objects = NotDeleted["Batch"]()
 
     class Meta:
         constraints = [

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from archive.settings.intake import *  # noqa: F403
+from archive.settings.mail import *  # noqa: F403
 from archive.settings.place import *  # noqa: F403
 from archive.settings.security import *  # noqa: F403
 from archive.settings.services import *  # noqa: F403
@@ -15,10 +16,13 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.staticfiles",
     "django_htmx",
+    "axes",
+    "csp",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -28,6 +32,7 @@ MIDDLEWARE = [
     "django_htmx.middleware.HtmxMiddleware",
     "archive.views.access.SignInMiddleware",
     "archive.views.parsing.InputErrorMiddleware",
+    "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "archive.urls"
 

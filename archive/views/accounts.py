@@ -60,7 +60,7 @@ def _join(
     except InputError as error:
         messages.error(request, str(error))
         return redirect("home")
-    login(request, joiner)
+    login(request, joiner, "django.contrib.auth.backends.ModelBackend")
     return redirect(collection or "home")
 
 
