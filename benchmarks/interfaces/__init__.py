@@ -1,0 +1,1 @@
+"""Every page, endpoint, command and export, timed on collections of three sizes."""
