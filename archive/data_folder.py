@@ -1,5 +1,6 @@
 """The folder that holds an installation's databases, scans and secret key."""
 
+import os
 import secrets
 from pathlib import Path
 
@@ -7,8 +8,10 @@ from filelock import FileLock
 
 
 def secret_key(folder: Path) -> str:
-    """The installation's own key, made with the folder on first use."""
+    """KINSCRIBE_SECRET_KEY, or else the folder's own key. The folder is made on first use."""
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    if shared := os.environ.get("KINSCRIBE_SECRET_KEY"):
+        return shared
     file = folder / "secret-key"
     with FileLock(folder / "secret-key.lock"):
         file.touch(mode=0o600)

@@ -1,11 +1,16 @@
+import shutil
+import tempfile
+import zipfile
 from functools import cached_property
 from pathlib import Path
 
 import msgspec
 from django.conf import settings
+from django.core.files import File
 from django.db import models
 from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
+from filelock import FileLock
 
 from archive.models.catalogue import Collection
 from archive.models.pages import Page
@@ -27,6 +32,7 @@ class LearntModel(models.Model):
     parent = models.ForeignKey("self", models.RESTRICT, null=True, related_name="+")
     state = models.CharField(max_length=12, choices=State.choices, default=State.WAITING)
     version = models.CharField(max_length=100, blank=True)
+    file = models.FileField(upload_to="models", blank=True)  # its folder, zipped
     pages = models.ManyToManyField(Page, related_name="+")  # that it, or its forebears, learnt from
     answers = models.PositiveIntegerField()  # fields that people had settled when it was begun
     # Of the held-back answers, those that its parent and it got wrong.
@@ -50,7 +56,26 @@ class LearntModel(models.Model):
 
     @property
     def folder(self) -> Path:
+        """Where this machine keeps its copy, if it has one."""
         return Path(settings.DATA, "models", f"{self.pk}-{self.attempt}")
+
+    def store(self) -> None:
+        """Put the folder where every machine finds it. Saving `file` is left to the caller."""
+        with tempfile.TemporaryDirectory() as scratch:
+            packed = Path(shutil.make_archive(str(Path(scratch, "model")), "zip", self.folder))
+            with packed.open("rb") as content:
+                self.file.save(f"{self.pk}.zip", File(content), save=False)
+
+    def fetch(self) -> Path:
+        """The folder, brought from storage the first time that this machine needs it."""
+        cache = self.folder.parent
+        cache.mkdir(exist_ok=True)
+        with FileLock(cache / "fetching.lock"):
+            if not self.folder.exists():
+                with tempfile.TemporaryDirectory(dir=cache) as scratch, self.file.open() as packed:
+                    zipfile.ZipFile(packed).extractall(Path(scratch, "model"))
+                    Path(scratch, "model").rename(self.folder)
+        return self.folder
 
 
 class Calibrator(models.Model):

@@ -45,7 +45,15 @@ def _work(queue: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the server's to handle
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     alone = ["--pool=solo", "--without-mingle", "--without-gossip"]
-    app.worker_main(["--quiet", "worker", *alone, f"--queues={queue}", f"--hostname={queue}@%h"])
+    app.worker_main(
+        [
+            "--quiet",
+            "worker",
+            *alone,
+            f"--queues={queue.replace('pages', 'pages,gpu')}",
+            f"--hostname={queue}@%h",
+        ]
+    )
 
 
 def _exit_with_parent() -> None:
