@@ -32,6 +32,11 @@ class Scan:
     name: str
     path: Path
     frame: int = 0  # which page of the file, from 0
+    unpacked: Path | None = None  # a copy of it, where `path` leads into a ZIP
+
+    @property
+    def file(self) -> Path:
+        return self.unpacked or self.path
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from archive.models.jobs import Job, Stage, Turn, Work, Worker
 from archive.models.learning import Calibrator, LearntModel
 from archive.models.name_lists import NameList
 from archive.models.notes import Note
-from archive.models.pages import Line, Page, StageResult, Upload
+from archive.models.pages import Fingerprint, Line, Page, StageResult, Upload
 from archive.models.passages import Passage, Retag
 from archive.models.records import Field, Reading, Record
 from archive.models.review import (
@@ -47,6 +47,7 @@ __all__ = [
     "Field",
     "FieldSample",
     "FormerMember",
+    "Fingerprint",
     "Invitation",
     "Job",
     "LearntModel",

@@ -2,6 +2,7 @@ from functools import cached_property
 
 from django.db import models
 from django.db.models import Q
+from django.db.models.functions import Lower
 from django.urls import reverse
 
 from archive.models.catalogue import Batch, Collection, Template, TemplateVersion
@@ -10,17 +11,38 @@ from archive.models.regions import Region
 from recognition.record_templates import RecordTemplate
 
 
+class UploadSet(models.QuerySet["Upload"]):
+    def unopened(self) -> "UploadSet":
+        """Those that may hold pages which the batch lacks."""
+        return self.filter(opened=False, same_as=None, pages=None)
+
+
 class Upload(models.Model):
     """An original file, never changed. Its own name is kept apart from the stored one."""
 
     batch = models.ForeignKey(Batch, models.CASCADE, related_name="uploads")
     name = models.CharField(max_length=500)
+    # Both are empty for a file that could not be fetched or unpacked.
     file = models.FileField(upload_to="originals/%Y/%m/%d")
     sha256 = models.CharField(max_length=64)
+    stamp = models.CharField(max_length=64, blank=True)  # tells its source again, unread
+    in_folder = models.BooleanField(default=False)  # a ZIP's own name then goes before its pages'
+    opened = models.BooleanField(default=False)
+    inside = models.ForeignKey("self", models.SET_NULL, null=True, related_name="members")
+    same_as = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
+    copy_wanted = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
 
+    objects = UploadSet.as_manager()
+
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["batch", "sha256"], name="uploaded_once")]
+        indexes = [
+            models.Index(fields=["batch", "name"]),
+            models.Index(fields=["batch"], condition=Q(opened=False), name="unopened_uploads"),
+        ]
+        constraints = [
+            models.UniqueConstraint(fields=["batch", "sha256", "name"], name="uploaded_once")
+        ]
 
     def __str__(self) -> str:
         return self.name
@@ -30,9 +52,13 @@ class Page(models.Model):
     batch = models.ForeignKey(Batch, models.CASCADE, related_name="pages")
     upload = models.ForeignKey(Upload, models.RESTRICT, related_name="pages")
     frame = models.PositiveIntegerField(default=0)
+    # For part of a split scan: left, top, right and bottom in the frame, before any turning.
+    crop = models.JSONField(default=list)
     name = models.CharField(max_length=510)
     folio = models.CharField(max_length=30, blank=True)  # as the register numbers it: 12v
     position = models.PositiveIntegerField(default=0)
+    placed = models.BooleanField(default=False)  # by a person or a manifest, and not by its name
+    turned = models.BooleanField(default=False)  # a person has said which way up it goes
     width = models.PositiveIntegerField(default=0)
     height = models.PositiveIntegerField(default=0)
     image = models.FileField(upload_to="pages/%Y/%m/%d", blank=True)
@@ -44,6 +70,9 @@ class Page(models.Model):
     chosen_template = models.ForeignKey(Template, models.RESTRICT, null=True, related_name="+")
     holds_no_records = models.BooleanField(default=False)
     blank = models.BooleanField(default=False)  # nothing is written on it
+    seems_blank = models.BooleanField(default=False)  # to the machine, until a person says
+    # The page that it seems to be another picture of. If it holds no records, a person agreed.
+    twin = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
     withdrawn = models.BooleanField(default=False)  # from the public
     misfit = models.TextField(blank=True)  # why no template was found for it
     hand = models.JSONField(default=list)  # see recognition.handwriting.style
@@ -55,11 +84,14 @@ class Page(models.Model):
         ordering = ["position"]
         indexes = [
             models.Index(fields=["batch", "position"]),
+            models.Index("batch", Lower("name"), name="page_names_in_any_case"),
             models.Index(fields=["batch"], condition=Q(stale=True), name="stale_pages"),
         ]
         constraints = [
             models.UniqueConstraint(fields=["batch", "name"], name="page_names_differ"),
-            models.UniqueConstraint(fields=["upload", "frame"], name="one_page_a_frame"),
+            models.UniqueConstraint(
+                fields=["upload", "frame"], condition=Q(crop=[]), name="one_page_a_frame"
+            ),
             models.CheckConstraint(
                 condition=Q(read_at=None) | Q(width__gt=0), name="read_pages_have_a_size"
             ),
@@ -102,6 +134,13 @@ class Page(models.Model):
         if version != self.version_id:
             self.version_id = version
             vars(self).pop("definition", None)
+
+
+class Fingerprint(models.Model):
+    """See `recognition.twins`."""
+
+    page = models.OneToOneField(Page, models.CASCADE, primary_key=True, related_name="fingerprint")
+    data = models.BinaryField()
 
 
 class StageResult(models.Model):

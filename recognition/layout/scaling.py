@@ -41,14 +41,14 @@ def put_right(scan: Grey, turns: int, negative: bool) -> Grey:
     return 255 - page if negative else page
 
 
-def look_at(scan: Grey, network: Runner) -> View:
+def look_at(scan: Grey, network: Runner, known_turns: int | None = None) -> View:
     pyramid = [scan]
     while pyramid[-1].size > 4 * GLANCE_PIXELS and min(pyramid[-1].shape) > 1:
         even = pyramid[-1][: len(pyramid[-1]) // 2 * 2, : pyramid[-1].shape[1] // 2 * 2]
         pyramid.append(cv2.resize(even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA))
     scale = min(float(np.sqrt(GLANCE_PIXELS / scan.size)), 2.0)
     largest = min(float(np.sqrt(MOST_PIXELS / scan.size)), 3.0)
-    negative, turns = _is_negative(pyramid[-1]), 0
+    negative, turns = _is_negative(pyramid[-1]), known_turns or 0
     for look in range(MOST_LOOKS):
         small = put_right(_scaled(pyramid, scale), turns, negative)
         view = View(_maps_of(small, network), maps.MAP_STRIDE / scale, turns, negative)
@@ -59,8 +59,9 @@ def look_at(scan: Grey, network: Runner) -> View:
                 break
             scale = min(2.5 * scale, largest)  # the writing may be too small to see
             continue
-        further = int(amounts.argmax())
-        excess = float(np.median(view.found[maps.SIZE][writing[further]]))
+        likeliest = int(amounts.argmax())
+        further = likeliest if known_turns is None else 0
+        excess = float(np.median(view.found[maps.SIZE][writing[likeliest]]))
         better = min(scale / float(np.exp(excess)), largest)
         if not further and abs(np.log(better / scale)) < SIZE_TOLERANCE:
             break
