@@ -1,86 +1,101 @@
-"""The index as CSV: the command line's columns, then identity, citation and provenance."""
+"""The index as plain data, from which every export is written."""
 
-from collections.abc import Iterator, Sequence
+from enum import StrEnum
 
-from archive.exports.caveats import MACHINE_ONLY, NEEDS_REVIEW, SINGLE_KEYED, Caveats
-from archive.models import Batch, Template, Value
-from archive.review.answers import as_typed, not_understood
-from archive.review.running_on import as_one, carries_on
-from archive.review.values import Row, refresh_stale, rows_of
-from recognition.formats.index_csv import index_columns, index_row
-from recognition.formats.spreadsheets import csv_lines
-from recognition.record_templates import Field
+from msgspec import Struct
 
-CITATION = ("archive", "call_number", "title", "place", "years")
-ALSO_AS_WRITTEN = ("date", "place")
+from archive.models import Batch
+from recognition.record_templates import RecordTemplate
+from recognition.results import Box
+
+# What may be said against a value. They are bits, since a ditto gathers those of all above it.
+NEEDS_REVIEW, MACHINE_ONLY, SINGLE_KEYED = 1, 2, 4
+CAVEATS = {"needs_review": NEEDS_REVIEW, "machine_only": MACHINE_ONLY, "single_keyed": SINGLE_KEYED}
 
 
-def index_csv(
-    template: Template, batches: Sequence[Batch], provenance: bool = False
-) -> Iterator[str]:
-    """The batches' pages that follow the template. Two pages at most are held in memory."""
-    fields = template.current.definition.enabled_fields
-    columns = [
-        *index_columns(template.current.definition),
-        MACHINE_ONLY,
-        SINGLE_KEYED,
-        *(f"{field.id}_as_written" for field in fields if field.type in ALSO_AS_WRITTEN),
-        *(f"batch_{part}" for part in CITATION),
-        "record_id",
-    ]
-    if provenance:
-        columns += [f"{f.id}_{part}" for f in fields for part in ("confidence", "basis", "by")]
-    rows = (
-        {column: cells[column] for column in columns}
-        for batch in batches
-        for cells in _batch_rows(batch, template)
-    )
-    return csv_lines(columns, rows, bom=True)
+class Cell(Struct, frozen=True, gc=False):
+    """A field's value. A ditto is no surer than its source, nor than the dittos between."""
+
+    standard: str  # or the text that the type cannot take, unless that is a date
+    written: str
+    content: str  # see `Content`
+    basis: str  # see `Basis`
+    caveats: int
+    keyed: bool  # it rests on a person's answer
+    # The rest are read only in detail, and a field that the page still lacks has none.
+    field_id: int | None = None
+    page_id: int | None = None  # where the box is: an act's end is on the next page
+    box: Box | None = None
+    confidence: float | None = None  # the machine's, where no person has answered
+    author: str = ""
+
+    @property
+    def needs_review(self) -> bool:
+        return bool(self.caveats & NEEDS_REVIEW)
+
+    @property
+    def machine_only(self) -> bool:
+        return bool(self.caveats & MACHINE_ONLY)
+
+    @property
+    def single_keyed(self) -> bool:
+        return bool(self.caveats & SINGLE_KEYED)
 
 
-def _batch_rows(batch: Batch, template: Template) -> Iterator[dict[str, object]]:
-    fields = template.current.definition.enabled_fields
-    citation = {f"batch_{part}": getattr(batch, part) for part in CITATION}
-    caveats = Caveats()
-    for page, rows in _pages(batch, template):
-        for number, halves in enumerate(rows, 1):
-            yield _cells(page, number, halves, fields, caveats) | citation
+class IndexRecord(Struct, frozen=True, gc=False):
+    pk: int
+    uuid: str
+    row: int  # from 1 on each page
+    area: tuple[int, int, int, int]
+    withdrawn: bool  # from the public: itself, its page, or the end of its act
+    cells: dict[str, Cell]  # by id, for each field of the page's `template` that is switched on
+    end: "ActEnd | None" = None
+
+    @property
+    def box(self) -> Box:
+        return Box(*self.area)
+
+    @property
+    def checked(self) -> bool:
+        return not any(cell.caveats & (NEEDS_REVIEW | MACHINE_ONLY) for cell in self.cells.values())
+
+    def fields_with(self, caveat: int) -> list[str]:
+        return [key for key, cell in self.cells.items() if cell.caveats & caveat]
 
 
-def _pages(batch: Batch, template: Template) -> Iterator[tuple[str, list[list[Row]]]]:
-    """Each name with its rows. An act is on the page where it starts, with its end beside it."""
-    name = ""
-    held: list[list[Row]] = []
-    for page in batch.pages.filter(version__template=template):
-        refresh_stale(batch.pages.filter(pk=page.pk))
-        rows = rows_of(page)
-        if held and rows and carries_on(held[-1][0], rows[0]):
-            held[-1].append(rows.pop(0))
-        yield name, held
-        name, held = page.name, [[row] for row in rows]
-    yield name, held
+class ActEnd(Struct, frozen=True):
+    """The part of an act that is over the page. It is no record of that page."""
+
+    page_id: int
+    uuid: str
+    box: Box
 
 
-def _cells(
-    page: str, number: int, halves: Sequence[Row], fields: Sequence[Field], caveats: Caveats
-) -> dict[str, object]:
-    # A page that is still to be read with a changed template lacks the new fields.
-    each = [{field.id: row.values.get(field.id, Value()) for field in fields} for row in halves]
-    values = {field.id: as_one(field, [own[field.id] for own in each]) for field in fields}
-    standard = {field.id: _standard(values[field.id], field) for field in fields}
-    named = caveats.of_next_row(*each)
-    cells = index_row(page, number, standard, named[NEEDS_REVIEW])
-    cells |= {column: "|".join(named[column]) for column in (MACHINE_ONLY, SINGLE_KEYED)}
-    cells["record_id"] = str(halves[0].record.uuid)
-    for key, value in values.items():
-        cells[f"{key}_as_written"] = as_typed(value)
-        cells[f"{key}_confidence"] = "" if value.answer else round(value.confidence, 3)
-        cells[f"{key}_basis"] = value.basis
-        cells[f"{key}_by"] = str(value.answer.author or "") if value.answer else ""
-    return cells
+class Status(StrEnum):
+    READ = "read"
+    BLANK = "blank"  # it holds no records
+    UNREAD = "unread"
+    FAILED = "failed"
 
 
-def _standard(value: Value, field: Field) -> str:
-    """Text that the type cannot take is kept as written. A date has another column for that."""
-    meant = value.ditto_of or value
-    return meant.written if not_understood(meant) and field.type != "date" else value.standard
+class IndexPage(Struct, frozen=True):
+    pk: int
+    name: str
+    folio: str
+    batch: Batch
+    status: Status
+    withdrawn: bool
+    width: int
+    height: int
+    image: str  # its name in the storage
+    template_id: int | None
+    template: RecordTemplate | None  # as it is now, in the batch's years
+    records: tuple[IndexRecord, ...] = ()
+
+    def kind_of(self, record: IndexRecord) -> str:
+        """In prose, such as `baptism`. Empty where the template has no kinds, or it is unknown."""
+        if not (self.template and self.template.kinds):
+            return ""
+        naming = (f.id for f in self.template.enabled_fields if not f.categories)
+        sole = self.template.kinds[0].name if len(self.template.kinds) == 1 else ""
+        return next((record.cells[key].standard for key in naming), sole)

@@ -5,7 +5,9 @@ from django.shortcuts import render
 from archive.catalogue import progress
 from archive.catalogue.page_templates import templates_in
 from archive.exports.credits import credited
-from archive.exports.index import index_csv
+from archive.exports.csv_file import for_spreadsheets
+from archive.exports.export import Export
+from archive.exports.selection import Options, Selection
 from archive.models import Batch, Collection, Role, Template
 from archive.review.audit import audit
 from archive.views.access import Request, requires
@@ -47,7 +49,14 @@ def _csv(
     if template.collection.templates.count() > 1:
         title += f" {template}"
     return StreamingHttpResponse(
-        index_csv(template, list(batches), provenance="provenance" in request.GET),
+        for_spreadsheets(
+            Export(
+                Selection(template.collection, tuple(b.pk for b in batches), template),
+                Options(
+                    confidence="provenance" in request.GET, provenance="provenance" in request.GET
+                ),
+            )
+        ),
         content_type="text/csv; charset=utf-8",
         headers=saved_as(title, "csv"),
     )

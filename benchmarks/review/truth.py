@@ -6,7 +6,9 @@ from pathlib import Path
 
 from rapidfuzz.distance import Levenshtein
 
-from archive.exports.index import index_csv
+from archive.exports.csv_file import for_spreadsheets
+from archive.exports.export import Export
+from archive.exports.selection import Selection
 from archive.models import Basis, Batch, Content, Field, Page, Value
 from archive.review.values import rows_of
 from benchmarks.bench import Figures
@@ -71,10 +73,10 @@ class Truth:
 
     def _wwer(self, batches: Sequence[Batch]) -> float | None:
         """Of the exported file, as `kinscribe score` gives it."""
-        assert batches[0].template
+        selection = Selection(batches[0].collection, tuple(batch.pk for batch in batches))
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "index.csv")
-            path.write_text("".join(index_csv(batches[0].template, batches)), "utf-8", newline="")
+            path.write_bytes(b"".join(for_spreadsheets(Export(selection))))
             index = read_index(path, self.template)
         names = Page.objects.filter(batch__in=batches).values_list("name", flat=True)
         truth = {name: self.index[name] for name in names}

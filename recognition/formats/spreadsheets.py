@@ -24,7 +24,7 @@ def csv_lines(
     buffer.write("\ufeff" if bom else "")
     writer = csv.DictWriter(buffer, columns)
     for row in chain([{column: column for column in columns}], rows):
-        writer.writerow({column: _literal(cell) for column, cell in row.items()})
+        writer.writerow({column: literal(cell) for column, cell in row.items()})
         yield buffer.getvalue()
         buffer.seek(0)
         buffer.truncate()
@@ -65,7 +65,7 @@ def split_rows(lines: list[str], separator: str, above: int = 0) -> Iterator[tup
         raise InputError(f"line {number}: check its quotation marks ({error})") from error
 
 
-def _literal(cell: object) -> str:
+def literal(cell: object) -> str:
     text = "" if cell is None else str(cell)
     return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
 

@@ -10,7 +10,9 @@ from django.db import connection
 from PIL import Image
 
 from archive.catalogue.collections import create_collection
-from archive.exports.index import index_csv
+from archive.exports.csv_file import for_programs
+from archive.exports.export import Export
+from archive.exports.selection import Options, Selection
 from archive.intake.pictures import write_pictures
 from archive.jobs.running import run
 from archive.learning.calibrating import add_calibrator
@@ -134,7 +136,10 @@ def parse_csv(text):
 
 def exported(batch):
     batch = Batch.objects.get(pk=batch.pk)
-    return parse_csv("".join(index_csv(batch.template, [batch], provenance=True)))
+    export = Export(
+        Selection.of_batch(batch, batch.template), Options(confidence=True, provenance=True)
+    )
+    return parse_csv(b"".join(for_programs(export)).decode())
 
 
 def at_once(work, arguments):

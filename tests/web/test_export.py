@@ -34,6 +34,7 @@ def test_a_row_has_its_values_citation_and_what_was_checked(batch, archivist, si
         "batch_title": "Table, 1903 to 1912",
         "batch_place": "",
         "batch_years": "1903–1912",
+        "page_folio": "",
         "record_id": str(page.records.last().uuid),
     }
 

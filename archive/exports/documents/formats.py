@@ -1,0 +1,3 @@
+from archive.exports.export import Format
+
+DOCUMENTS: list[Format] = []

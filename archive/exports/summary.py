@@ -1,0 +1,113 @@
+"""What an export says of itself. Only the audit claims an error rate."""
+
+from dataclasses import dataclass
+
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from archive.catalogue import progress
+from archive.exports.credits import credited
+from archive.exports.selection import Selection
+from archive.models import Job
+from archive.review.audit import audit
+from recognition.scoring.intervals import Interval
+
+FEWEST_SAMPLES = 20
+
+
+@dataclass(frozen=True)
+class Summary:
+    """It counts all that is selected, whichever records the options leave out."""
+
+    title: str
+    pages: int
+    unread: int  # pages, less the failed
+    failed: int  # pages
+    unopened: int  # files that gave no pages
+    records: int
+    fields: int
+    checked: int  # fields, as are the next three
+    single_keyed: int
+    accepted: int
+    open: int  # disputed, or not finished
+    error: Interval | None  # among the whole collection's finished fields
+    error_unseen: Interval | None  # among those accepted unseen
+    credits: tuple[str, ...]
+
+    @property
+    def checking(self) -> str:
+        return _(
+            "Of %(fields)s fields in %(records)s records, %(checked)s are checked,"
+            " %(single_keyed)s rest on one person’s word, %(accepted)s were accepted unseen"
+            " and %(open)s are not finished."
+        ) % {key: f"{n:,}" for key, n in vars(self).items() if isinstance(n, int)}
+
+    @property
+    def audited(self) -> str:
+        said = [
+            _("The audit finds %s of the collection’s finished fields wrong.") % _rate(self.error)
+            if self.error
+            else _("No error rate can be claimed yet for all finished fields.")
+        ]
+        if self.error_unseen:
+            said.append(_("Of those accepted unseen, %s are wrong.") % _rate(self.error_unseen))
+        return " ".join(said)
+
+    @property
+    def warnings(self) -> list[str]:
+        unread = ngettext(
+            "%d page has not been read, and its records are missing.",
+            "%d pages have not been read, and their records are missing.",
+            self.unread,
+        )
+        failed = ngettext(
+            "Reading failed on %d page, whose records may be missing.",
+            "Reading failed on %d pages, whose records may be missing.",
+            self.failed,
+        )
+        unopened = ngettext(
+            "%d file could not be opened, and its pages are missing.",
+            "%d files could not be opened, and their pages are missing.",
+            self.unopened,
+        )
+        counted = [(unread, self.unread), (failed, self.failed), (unopened, self.unopened)]
+        return [text % count for text, count in counted if count]
+
+    @property
+    def sentences(self) -> list[str]:
+        """All of it in words, for a format that has room for a note."""
+        credits = [_("Keyed by %s.") % ", ".join(self.credits)] if self.credits else []
+        return [self.checking, self.audited, *self.warnings, *credits]
+
+
+def summarise(selection: Selection) -> Summary:
+    counts = progress.of_batches(selection.batches, selection.template)
+    rates = audit(selection.collection).overall
+    failed = Job.objects.filter(upload__batch__in=selection.batches, state=Job.State.FAILED)
+    return Summary(
+        title=selection.title,
+        pages=counts.pages,
+        unread=counts.unread - counts.failed,
+        failed=counts.failed,
+        unopened=failed.filter(page=None).count(),
+        records=counts.records,
+        fields=counts.fields,
+        checked=counts.checked,
+        single_keyed=counts.single_keyed,
+        accepted=counts.accepted,
+        open=counts.disputed + counts.doubted,
+        error=_if_enough(rates.finished),
+        error_unseen=_if_enough(rates.accepted),
+        credits=tuple(credited(selection.collection)),
+    )
+
+
+def _if_enough(found: Interval | None) -> Interval | None:
+    return found if found and found.samples >= FEWEST_SAMPLES else None
+
+
+def _rate(found: Interval) -> str:
+    shares = {key: f"{getattr(found, key):.1%}" for key in ("rate", "low", "high")}
+    return _("%(rate)s (95%% interval %(low)s to %(high)s, from %(n)s samples)") % (
+        shares | {"n": f"{found.samples:,}"}
+    )
