@@ -3,10 +3,12 @@
 import struct
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
+from itertools import count, islice
 from pathlib import Path
 from typing import BinaryIO
 
 import numpy as np
+import pi_heif
 from PIL import Image, ImageOps, UnidentifiedImageError
 from PIL.ExifTags import Base as Tag
 from PIL.Jpeg2KImagePlugin import Jpeg2KImageFile
@@ -15,27 +17,46 @@ from PIL.PngImagePlugin import PngImageFile
 from PIL.TiffImagePlugin import TiffImageFile
 from PIL.WebPImagePlugin import WebPImageFile
 
+from recognition import pdfs
 from recognition.arrays import Grey
 from recognition.errors import InputError
 from recognition.results import Layout
 
 MAX_PIXELS = 200_000_000
+MAX_PAGES = 10_000  # in one file
 Image.MAX_IMAGE_PIXELS = None  # Pillow's own cap would be a second limit, and a lower one
+pi_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
 
-_FORMATS = [
-    str(kind.format)
-    for kind in (JpegImageFile, PngImageFile, TiffImageFile, WebPImageFile, Jpeg2KImageFile)
-]
-# Pillow's decoders have no common exception for a damaged file.
-_DAMAGE = (OSError, EOFError, SyntaxError, ValueError, TypeError, LookupError, struct.error)
+_KINDS = (JpegImageFile, PngImageFile, TiffImageFile, WebPImageFile, Jpeg2KImageFile)
+_FORMATS = [str(kind.format) for kind in (*_KINDS, pi_heif.HeifImageFile)]
+# The decoders have no common exception for a damaged file.
+_DAMAGE = (
+    OSError,
+    EOFError,
+    SyntaxError,
+    ValueError,
+    TypeError,
+    LookupError,
+    RuntimeError,
+    OverflowError,
+    struct.error,
+)
 _TIFF_PREVIEW_OR_MASK = 0b101  # bits of NewSubfileType
 _TIFF_WHITE_IS_ZERO = 0
+_OBLONG = (1.05, 4.5)  # a fax's pixels; anything further from square is a wrong tag
 
 
 def count_pages(file: Path | BinaryIO) -> int:
     """Reads headers only, so a page that is counted may still fail to open."""
-    with _opened(file) as image:
-        return len(_page_frames(image))
+    with _stream(file) as stream:
+        if pdfs.is_pdf(stream):
+            pages = pdfs.count_pages(stream)
+        else:
+            with _opened(stream) as image:
+                pages = sum(1 for _ in islice(_page_frames(image), MAX_PAGES + 1))
+    if pages > MAX_PAGES:
+        raise InputError(f"it has more pages than the limit of {MAX_PAGES:,}")
+    return pages
 
 
 def open_page(file: Path | BinaryIO, frame: int = 0) -> Image.Image:
@@ -60,65 +81,97 @@ def upright(image: Image.Image, layout: Layout) -> Image.Image:
 
 
 @contextmanager
-def _opened(file: Path | BinaryIO) -> Iterator[Image.Image]:
+def _stream(file: Path | BinaryIO) -> Iterator[BinaryIO]:
     try:
         source = file.open("rb") if isinstance(file, Path) else nullcontext(file)
     except OSError as error:
         raise InputError(f"it cannot be opened: {error.strerror}") from error
     with source as stream:
-        try:
-            with Image.open(stream, formats=_FORMATS) as image:
-                yield image
-        except UnidentifiedImageError as error:
-            stream.seek(0)
-            raise InputError(_why_unknown(stream.read(12))) from error
-        except _DAMAGE as error:
-            raise InputError(f"it is damaged or cut short: {error}") from error
+        yield stream
 
 
-def _why_unknown(start: bytes) -> str:
-    if not start:
-        return "it is empty"
-    if start.startswith(b"%PDF"):
-        return "it is a PDF: save its pages as JPEG, PNG or TIFF first"
-    if start.startswith(b"PK\x03\x04"):
-        return "it is a ZIP archive or an office document: unpack the scans first"
-    if start[4:] in (b"ftypheic", b"ftypheix", b"ftypmif1"):
-        return "it is a HEIC photo: save it as JPEG first"
-    return "it is not a JPEG, PNG, TIFF, WebP or JPEG 2000 image, or it is damaged"
+@contextmanager
+def _opened(stream: BinaryIO) -> Iterator[Image.Image]:
+    try:
+        with Image.open(stream, formats=_FORMATS) as image:
+            yield image
+    except UnidentifiedImageError as error:
+        stream.seek(0)
+        raise InputError(
+            "it is not a JPEG, PNG, TIFF, JPEG 2000, WebP, HEIC, PDF or ZIP file, or it is damaged"
+            if stream.read(1)
+            else "it is empty"
+        ) from error
+    except _DAMAGE as error:
+        raise InputError(f"it is damaged or cut short: {error}") from error
 
 
-def _page_frames(image: Image.Image) -> list[int]:
-    """Only a TIFF has pages: the other frames of a JPEG, PNG or WebP are previews or animation."""
+def _page_frames(image: Image.Image) -> Iterator[int]:
+    """Only a TIFF has pages: the other frames of other images are previews or animation."""
     if not isinstance(image, TiffImageFile):
-        return [0]
-    frames = []
-    for frame in range(image.n_frames):
-        image.seek(frame)
+        yield image.tell()
+        return
+    found = False
+    for frame in count():
+        try:
+            image.seek(frame)
+        except EOFError:
+            break
         if not image.tag_v2.get(Tag.NewSubfileType, 0) & _TIFF_PREVIEW_OR_MASK:
-            frames.append(frame)
-    return frames or [0]
+            found = True
+            yield frame
+    if not found:
+        yield 0
 
 
 def _decode(file: Path | BinaryIO, frame: int, grey: bool) -> Image.Image:
-    with _opened(file) as image:
-        frames = _page_frames(image)
-        if not 0 <= frame < len(frames):
-            raise InputError(f"it has no page {frame + 1}")
-        image.seek(frames[frame])
-        if image.width * image.height > MAX_PIXELS:
-            raise InputError(
-                f"it is {image.width:,} x {image.height:,} pixels,"
-                f" over the limit of {MAX_PIXELS / 1e6:g} megapixels"
-            )
-        if grey:
-            image.draft("L", None)
-        image.load()
-        with suppress(*_DAMAGE):  # broken EXIF data is no reason to refuse a good picture
-            ImageOps.exif_transpose(image, in_place=True)
-        page = _flattened(image, "L" if grey or Image.getmodebase(image.mode) == "L" else "RGB")
+    with _stream(file) as stream:
+        if pdfs.is_pdf(stream):
+            return pdfs.render(stream, frame, _check_size)
+        with _opened(stream) as image:
+            page = _picture(image, frame, grey)
     page.info.clear()  # a profile or orientation of the original is wrong for these pixels
     return page
+
+
+def _picture(image: Image.Image, frame: int, grey: bool) -> Image.Image:
+    place = next(islice(_page_frames(image), frame, None), None)
+    if place is None:
+        raise InputError(f"it has no page {frame + 1}")
+    image.seek(place)
+    across, down = _stretch(image)
+    _check_size(round(image.width * across), round(image.height * down))
+    if grey:
+        image.draft("L", None)
+    image.load()
+    with suppress(*_DAMAGE):  # broken EXIF data is no reason to refuse a good picture
+        ImageOps.exif_transpose(image, in_place=True)
+    page = _flattened(image, "L" if grey or Image.getmodebase(image.mode) == "L" else "RGB")
+    if across != down:
+        page = page.resize((round(page.width * across), round(page.height * down)))
+    return page
+
+
+def _check_size(width: int, height: int) -> None:
+    if width * height > MAX_PIXELS:
+        raise InputError(
+            f"it is {width:,} x {height:,} pixels,"
+            f" over the limit of {MAX_PIXELS / 1e6:g} megapixels"
+        )
+
+
+def _stretch(image: Image.Image) -> tuple[float, float]:
+    """What makes a fax's pixels square, across and down the page as its orientation turns it."""
+    if not isinstance(image, TiffImageFile):
+        return 1, 1
+    try:
+        across, down = (float(image.tag_v2[tag]) for tag in (Tag.XResolution, Tag.YResolution))
+        stretch = max(across, down) / across, max(across, down) / down
+    except (*_DAMAGE, ZeroDivisionError):
+        return 1, 1
+    if not _OBLONG[0] < max(stretch) < _OBLONG[1]:
+        return 1, 1
+    return stretch[::-1] if image.tag_v2.get(Tag.Orientation) in (5, 6, 7, 8) else stretch
 
 
 def _flattened(image: Image.Image, mode: str) -> Image.Image:

@@ -89,6 +89,6 @@ def _process_scan(
     scan: Scan, model: Model, template: RecordTemplate | None
 ) -> PageResult | InputError:
     try:
-        return process_page(open_grey(scan.path, scan.frame), model, template)
+        return process_page(open_grey(scan.file, scan.frame), model, template)
     except InputError as error:
         return error

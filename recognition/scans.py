@@ -1,30 +1,30 @@
 """Find the pages in files and folders, and give them their names and order."""
 
-import re
-import unicodedata
+import filecmp
+import functools
+import os
+import shutil
+import tempfile
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from pathlib import Path, PurePath
-from typing import Any
+from pathlib import Path
+from typing import BinaryIO
 
-from natsort import natsort_keygen, ns
-
+from recognition import zips
 from recognition.errors import InputError
+from recognition.file_names import folder_for, is_litter, natural_key, page_name
 from recognition.images import count_pages
 
-_LITTER = {
-    "$recycle.bin",
-    "@eadir",
-    "__macosx",
-    "desktop.ini",
-    "ehthumbs.db",
-    "icon\r",
-    "picasa.ini",
-    "system volume information",
-    "thumbs.db",
-}
-_EXTENSION = re.compile(r"(?<=[^/])\.[A-Za-z][A-Za-z0-9]{1,3}\Z")  # `folio.012` has none
-_natural = natsort_keygen(alg=ns.IGNORECASE)
+__all__ = [
+    "BadFile",
+    "Scan",
+    "files_in",
+    "find_scans",
+    "is_litter",
+    "natural_key",
+    "open_plain",
+    "page_name",
+]
 
 
 @dataclass(frozen=True)
@@ -45,68 +45,97 @@ class BadFile:
     reason: str
 
 
-def is_litter(name: str) -> bool:
-    """Whether a relative path is, or lies in, something hidden or left by an operating system."""
-    parts = [part for part in re.split(r"[/\\]", name.casefold()) if part not in (".", "..")]
-    return any(part.startswith(".") or part in _LITTER for part in parts)
-
-
-def page_name(relative_path: str | PurePath, frame: int = 0, frames: int = 1) -> str:
-    """The path less its extension, plus `-0001` for frame 0 of a many-page file."""
-    path = PurePath(relative_path).as_posix().encode(errors="replace").decode()
-    name = unicodedata.normalize("NFC", _EXTENSION.sub("", path))  # macOS decomposes accents
-    return f"{name}-{frame + 1:04}" if frames > 1 else name
-
-
-def natural_key(name: str) -> tuple[Any, ...]:
-    """Sorts 1r, 1v, 2r, 10r, and keeps a folder's pages together."""
-    return tuple((_natural(part), part) for part in name.split("/"))
-
-
 def find_scans(paths: Iterable[Path]) -> tuple[list[Scan], list[BadFile]]:
     """The pages in natural order, and the files that hold none. A clash of names is an error."""
     scans: dict[str, Scan] = {}
     bad: list[BadFile] = []
     for path in paths:
-        files = list(_files(path, bad))
+        files = list(files_in(path, bad))
         if not files and path.is_dir():
             bad.append(BadFile(path, "the folder holds no files"))
         for file in files:
-            try:
-                pages = _pages(file, file.relative_to(path.parent if file == path else path))
-            except InputError as error:
-                bad.append(BadFile(file, str(error)))
-                continue
-            for scan in pages:
+            for scan in _pages(file, None if file == path else path, bad):
                 _add(scan, scans)
     return sorted(scans.values(), key=lambda scan: natural_key(scan.name)), bad
 
 
-def _files(path: Path, bad: list[BadFile], above: tuple[Path, ...] = ()) -> Iterator[Path]:
+def files_in(
+    path: Path, bad: list[BadFile], fence: Path | None = None, above: tuple[Path, ...] = ()
+) -> Iterator[Path]:
+    """In natural order, less the litter. Links are followed, but not out of the `fence`."""
     try:
-        if not path.is_dir():
-            if not is_litter(path.name):
-                yield path
-        elif (real := path.resolve()) not in above:  # a link may lead back up
-            for name in sorted((entry.name for entry in path.iterdir()), key=natural_key):
-                if not is_litter(name):
-                    yield from _files(path / name, bad, (*above, real))
+        real = Path(os.path.realpath(path))
+        if fence and not real.is_relative_to(fence):
+            bad.append(BadFile(path, "it is a link that leads out of the folder"))
+        elif path.is_dir():
+            if real not in above:  # a link may lead back up
+                for name in sorted((entry.name for entry in path.iterdir()), key=natural_key):
+                    if not is_litter(name):
+                        yield from files_in(path / name, bad, fence, (*above, real))
+        elif not is_litter(path.name):
+            yield path
     except OSError as error:
         bad.append(BadFile(path, f"it cannot be opened: {error.strerror}"))
 
 
-def _pages(file: Path, relative: Path) -> list[Scan]:
-    if not file.is_file():
-        raise InputError("it is not a plain file" if file.exists() else "it does not exist")
-    frames = count_pages(file)
-    return [Scan(page_name(relative, frame, frames), file, frame) for frame in range(frames)]
+def open_plain(file: Path) -> BinaryIO:
+    try:
+        if not file.is_file():
+            raise InputError("it is not a plain file" if file.exists() else "it does not exist")
+        return file.open("rb")
+    except OSError as error:
+        raise InputError(f"it cannot be opened: {error.strerror}") from error
+
+
+def _pages(file: Path, folder: Path | None, bad: list[BadFile]) -> list[Scan]:
+    name = file.relative_to(folder or file.parent).as_posix()
+    try:
+        with open_plain(file) as stream:
+            if not zips.is_zip(stream):
+                return _frames(name, file, count_pages(stream))
+            scans = list(_zipped(stream, file, folder_for(name, bool(folder)), bad))
+        if not scans:
+            raise InputError(zips.NO_SCANS)
+    except InputError as error:
+        bad.append(BadFile(file, str(error)))
+        return []
+    return scans
+
+
+def _frames(name: str, path: Path, frames: int, unpacked: Path | None = None) -> list[Scan]:
+    return [Scan(page_name(name, n, frames), path, n, unpacked) for n in range(frames)]
+
+
+def _zipped(stream: BinaryIO, path: Path, folder: str, bad: list[BadFile]) -> Iterator[Scan]:
+    for member in zips.members(stream):
+        try:
+            frames = count_pages(member.content())
+        except InputError as error:
+            bad.append(BadFile(path / member.name, str(error)))
+            continue
+        with tempfile.NamedTemporaryFile(dir=_scratch().name, delete=False) as copy:
+            shutil.copyfileobj(member.content(), copy)
+        yield from _frames(folder + member.name, path / member.name, frames, Path(copy.name))
+
+
+@functools.cache
+def _scratch() -> "tempfile.TemporaryDirectory[str]":
+    """Holds what was unpacked until the program ends."""
+    return tempfile.TemporaryDirectory(prefix="kinscribe-", ignore_cleanup_errors=True)
 
 
 def _add(scan: Scan, scans: dict[str, Scan]) -> None:
     # Names that differ only in case would share one output file on Windows and macOS.
     first = scans.setdefault(scan.name.casefold(), scan)
-    if first is not scan and not first.path.samefile(scan.path):
+    if first is not scan and not _one_file(first, scan):
         raise InputError(
             f"{first.path} and {scan.path} would both be the page `{scan.name}`:"
             " rename one, or give a folder that holds both under different paths"
         )
+
+
+def _one_file(one: Scan, other: Scan) -> bool:
+    """A ZIP may hold two members of one name."""
+    if one.unpacked or other.unpacked:
+        return one.path == other.path and filecmp.cmp(one.file, other.file, shallow=False)
+    return one.path.samefile(other.path)

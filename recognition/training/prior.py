@@ -62,7 +62,7 @@ def held_out_pages(folders: Sequence[Path], model: Model) -> Iterator[tuple[Keye
     for scan in find_scans(folders)[0]:
         if sheet := sheets.get(scan.path.name):
             template = load_template(sheet.form.replace("-", "-census-"))
-            page = process_page(open_grey(scan.path, scan.frame), model, template)
+            page = process_page(open_grey(scan.file, scan.frame), model, template)
             yield _keyed_page(scan, sheet, page, template), page
 
 

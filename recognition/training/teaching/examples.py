@@ -41,7 +41,7 @@ class Lesson:
     tagged: list[Example] = field(default_factory=list)
 
     def add_page(self, scan: Scan, layout: Layout, labels: Iterable[Label]) -> int:
-        grey = open_grey(scan.path, scan.frame)
+        grey = open_grey(scan.file, scan.frame)
         self.scans[hashlib.sha256(grey.tobytes()).hexdigest()[:16]] = 1
         if samples := list(samples_of(put_right(grey, layout.turns, layout.negative), labels)):
             self.pages.append(samples)

@@ -29,7 +29,7 @@ class Fold:
 
 
 def read(page: KeyedPage, model: Model) -> PageResult:
-    reading = read_lines(open_grey(page.scan.path, page.scan.frame), page.layout, model)
+    reading = read_lines(open_grey(page.scan.file, page.scan.frame), page.layout, model)
     records = extract_records(page.layout, reading, model, page.template)
     return PageResult(page.layout, reading, records)
 
