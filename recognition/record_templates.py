@@ -29,6 +29,15 @@ FieldType = Literal[
     "text",
 ]
 NAME_TYPES = ("surname", "given_names", "full_name")
+Event = Literal["birth", "baptism", "marriage", "death", "burial", "census"]
+Whose = Literal[
+    "subject", "father", "mother", "spouse", "groom", "groom_father", "groom_mother", "bride",
+    "bride_father", "bride_mother", "godparent", "godfather", "godmother", "witness", "officiant",
+]  # fmt: skip
+Fact = Literal[
+    "name", "sex", "age", "months", "occupation", "relationship", "household", "event", "birth",
+    "baptism", "marriage", "death", "burial", "residence", "other",
+]  # fmt: skip
 Area = tuple[int, int, int, int]  # left, top, right and bottom, in the sample page's pixels
 
 
@@ -51,6 +60,9 @@ class Field(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaul
     kin: tuple[str, ...] = ()  # persons who are likely to have the same surname
     in_margin: bool = False  # the note in the margin repeats it
     many: bool = False  # it lists everyone who fits, such as witnesses
+    # What it means in a family tree. Left empty, they follow from its type, tags and label.
+    whose: Literal["", Whose] = ""
+    fact: Literal["", Fact] = ""
 
     def takes(self, category: str, person: str) -> bool:
         return category in self.categories and (not self.persons or person in self.persons)
@@ -118,6 +130,7 @@ class RecordTemplate(msgspec.Struct, frozen=True, forbid_unknown_fields=True, om
     closings: tuple[str, ...] = ()  # and that come near its end
     each_mention: bool = False  # a record for each mention, and not for each act
     tags_from: Literal["both", "text", "images"] = "both"  # in both, the images check the text
+    event: Literal["", Event] = ""  # what a record tells of, unless one of its fields says
 
     def __post_init__(self) -> None:
         ids = [field.id for field in self.fields]

@@ -33,6 +33,9 @@ def compare(before: RecordTemplate, after: RecordTemplate) -> Changes:
 
 
 def as_read(template: RecordTemplate) -> RecordTemplate:
-    """Less what only people see. Every field is on, so that switching one needs no new reading."""
-    fields = (replace(f, label=f.id, instructions="", enabled=True) for f in template.fields)
-    return replace(template, title="", fields=tuple(sorted(fields, key=lambda field: field.id)))
+    """Less what only people and exports see. Every field is on, so a switch needs no reading."""
+    fields = (
+        replace(field, label=field.id, instructions="", enabled=True, whose="", fact="")
+        for field in sorted(template.fields, key=lambda field: field.id)
+    )
+    return replace(template, title="", event="", fields=tuple(fields))

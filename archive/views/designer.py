@@ -15,6 +15,7 @@ from archive.catalogue import designing
 from archive.catalogue.record_templates import add_template, impact, revise
 from archive.forms.catalogue import presets
 from archive.forms.designer import DraftForm
+from archive.forms.meanings import MEANINGS
 from archive.forms.tags import TAG_NAMES
 from archive.models import Batch, Collection, Page, Role, Template, TemplateVersion, Trial
 from archive.views.access import Request, requires
@@ -57,6 +58,7 @@ def designer(request: Request, page: Page) -> HttpResponse:
         "presets": presets(),
         "preset": preset,
         "tag_names": TAG_NAMES,
+        "meanings": MEANINGS,
         **page.neighbours(page.batch.pages.exclude(image="")),
         "start": {
             "origin": version.data if version else msgspec.to_builtins(origin),

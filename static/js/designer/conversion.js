@@ -32,7 +32,7 @@ export function fromTemplate(origin, placed, proposal) {
   const edges = [left];
   for (const { width } of columns) edges.push(edges.at(-1) + width * unit);
   const state = {
-    ...{ title: origin.title, kind: origin.kind, language: origin.language },
+    ...{ title: origin.title, kind: origin.kind, language: origin.language, event: origin.event },
     ...{ top, bottom, edges, ruled: origin.lines > 0, lines: origin.lines || proposal.lines },
     columns: columns.map(({ heading = "", tick, fields = [] }) => ({ heading, tick, fields: [...fields], on: fields.length > 0 })),
     fields: Object.fromEntries(origin.fields.map((field) => [field.id, { ...field, fixed: true }])),
@@ -54,7 +54,7 @@ export function toTemplate(state, ids) {
     format: 1,
     remarks: state.origin?.remarks,
     title: state.title.trim() || "–",
-    ...{ kind: state.kind, language: state.language, years: state.origin?.years },
+    ...{ kind: state.kind, language: state.language, event: state.event || undefined, years: state.origin?.years },
     fields: inOrder(state).map((key) => finished(state.fields[key], id(key), !ids)),
     spots: state.spots.map(({ was, ...spot }) => ({ ...spot, field: id(spot.field), box: kept ? was.box : spot.box })),
     anchors: kept?.anchors,

@@ -44,7 +44,7 @@ export class Panel {
     this.ids = idsFor(state, this.reserved);
     form.className = `${state.kind}${state.ruled ? " ruled" : ""}`;
     for (const input of form.querySelectorAll("[data-setting]")) {
-      input.value = state[input.dataset.setting] || (input.matches("select") ? "false" : "");
+      input.value = state[input.dataset.setting] || (input.matches("select:not(#event)") ? "false" : "");
     }
     form.querySelector("#lines").disabled = !state.ruled || state.kind !== "table";
     const columns = state.kind === "table" ? state.columns : [];
@@ -103,7 +103,7 @@ export class Panel {
     const control = (name) => part.querySelector(`[name="${name}"]`);
     part.dataset.key = key;
     this.#offerTicks(control("type"), key, column);
-    for (const name of ["label", "type", "instructions", "word_list", "id"]) control(name).value = field[name] ?? "";
+    for (const name of ["label", "type", "instructions", "word_list", "whose", "fact", "id"]) control(name).value = field[name] ?? "";
     for (const name of FOR_COLUMNS) control(name).checked = Boolean(field[name]);
     control("enabled").checked = field.enabled !== false;
     Object.assign(control("id"), { placeholder: this.ids[key], readOnly: Boolean(field.fixed) });
