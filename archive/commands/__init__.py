@@ -16,6 +16,7 @@ SUMMARIES = {
     "backup": "Copy everything into one file, while the server runs.",
     "restore": "Fill an empty installation from a backup.",
     "verify": "Check every original scan against its checksum.",
+    "account": "Make someone an operator, or let them set a new password.",
     "worker": "Run one worker of an installation on many machines.",
 }
 

@@ -2,6 +2,7 @@ from hashlib import sha256
 from typing import Any
 
 from django import forms
+from django.conf import settings
 from django.contrib.auth.forms import UserCreationForm
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
@@ -16,8 +17,23 @@ LONGEST_TERMS = 5000
 class JoinForm(UserCreationForm):  # type: ignore[type-arg]
     class Meta:
         model = User
-        fields = ["username"]
-        help_texts = {"username": _("It is shown beside your work. No spaces.")}
+        fields = ["username", "email"]
+        labels = {"email": _("E-mail address")}
+        help_texts = {
+            "username": _("It is shown beside your work. No spaces."),
+            "email": _("Only for a link if you forget your password."),
+        }
+
+    def __init__(self, data: QueryDict | None) -> None:
+        super().__init__(data)
+        if not settings.EMAIL_HOST:
+            del self.fields["email"]
+
+
+class ForgottenForm(forms.Form):
+    email = forms.EmailField(
+        label=_("E-mail address"), widget=forms.EmailInput({"autocomplete": "email"})
+    )
 
 
 class CreditForm(forms.Form):

@@ -2,6 +2,7 @@
 
 from archive.models.accounts import Invitation, Membership, Role, User
 from archive.models.audits import FieldSample, PageSample, RowCount
+from archive.models.backups import Backup
 from archive.models.catalogue import Batch, Collection, Mode, Template, TemplateVersion
 from archive.models.credentials import Allowance, ApiToken, ResetLink
 from archive.models.deletions import Deletion, FormerMember
@@ -13,6 +14,7 @@ from archive.models.notes import Note
 from archive.models.pages import Fingerprint, Line, Page, StageResult, Upload
 from archive.models.passages import Passage, Retag
 from archive.models.records import Field, Reading, Record
+from archive.models.releases import Release, ReleaseFile
 from archive.models.review import (
     BY_PEOPLE,
     CHECKED,
@@ -28,6 +30,7 @@ from archive.models.review import (
     Way,
 )
 from archive.models.search import Posting, Term, UnindexedPage, WordVectors
+from archive.models.suggestions import Suggestion
 from archive.models.tallies import PageTally, Tally
 from archive.models.trials import Trial
 
@@ -36,6 +39,7 @@ __all__ = [
     "Answer",
     "ApiToken",
     "BY_PEOPLE",
+    "Backup",
     "Basis",
     "Batch",
     "CHECKED",
@@ -64,6 +68,8 @@ __all__ = [
     "Posting",
     "Reading",
     "Record",
+    "Release",
+    "ReleaseFile",
     "ResetLink",
     "Retag",
     "Role",
@@ -71,6 +77,7 @@ __all__ = [
     "RowCount",
     "Stage",
     "StageResult",
+    "Suggestion",
     "Tally",
     "Task",
     "Template",

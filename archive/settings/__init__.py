@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from archive.settings.intake import *  # noqa: F403
+from archive.settings.keeping import *  # noqa: F403
 from archive.settings.mail import *  # noqa: F403
 from archive.settings.place import *  # noqa: F403
 from archive.settings.security import *  # noqa: F403

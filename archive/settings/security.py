@@ -23,6 +23,7 @@ CSRF_COOKIE_NAME = "kinscribe_csrf"
 SESSION_COOKIE_NAME = "kinscribe_session"
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https:")
 SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE
+SECURE_REDIRECT_EXEMPT = ["^health/$", "^metrics/$"]  # asked from behind the proxy
 # Browsers' preload lists want a year, so nobody else can bind an archive's domain to them.
 SECURE_HSTS_SECONDS = 180 * 24 * 3600 if SECURE_SSL_REDIRECT else 0
 SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True

@@ -1,12 +1,20 @@
-from django.contrib.auth.views import LoginView, LogoutView
+from django.contrib.auth.views import LogoutView
 from django.urls import path
 
-from archive.views import accounts, my_work, notes, people
+from archive.views import account, accounts, my_work, notes, people, signing_in
 
 urlpatterns = [
-    path("sign-in/", LoginView.as_view(template_name="accounts/sign_in.html"), name="sign-in"),
+    path("sign-in/", signing_in.SignIn.as_view(), name="sign-in"),
     path("sign-out/", LogoutView.as_view(), name="sign-out"),
-    path("password/", accounts.ChangePassword.as_view(), name="password"),
+    path("forgotten/", signing_in.forgotten, name="forgotten"),
+    path("reset/<slug:token>/", signing_in.reset, name="reset"),
+    path("members/<int:pk>/password-link/", signing_in.issue, name="password-link"),
+    path("account/", account.account, name="account"),
+    path("account/password/", account.change_password, name="password"),
+    path("account/email/", account.change_email, name="email"),
+    path("account/tokens/", account.add_token, name="new-token"),
+    path("account/tokens/<int:pk>/revoke/", account.revoke_token, name="revoke-token"),
+    path("account/delete/", account.leave, name="delete-account"),
     path("join/<slug:token>/", accounts.join, name="join"),
     path("collections/<int:pk>/join/", accounts.sign_up, name="sign-up"),
     path("collections/<int:pk>/people/", people.people, name="people"),

@@ -1,25 +1,25 @@
 from collections.abc import Callable
+from datetime import timedelta
 from functools import partial
 from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
-from django.contrib.auth.views import PasswordChangeView
-from django.contrib.messages.views import SuccessMessageMixin
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse_lazy
 from django.utils.functional import SimpleLazyObject
-from django.utils.translation import gettext_lazy as _
 
 from archive.accounts import invitations
+from archive.accounts.limits import Limit, client_address
 from archive.accounts.sign_up import open_collections
 from archive.accounts.terms import Consent
 from archive.catalogue import team
 from archive.forms.accounts import ConsentForm, JoinForm
 from archive.models import Collection, Role, User
 from recognition.errors import InputError
+
+SIGN_UPS = Limit("sign-up", 200, timedelta(minutes=15))  # from one address: a full room
 
 
 @login_not_required
@@ -36,6 +36,8 @@ def sign_up(request: HttpRequest, pk: int) -> HttpResponse:
     collection = get_object_or_404(open_collections(), pk=pk)
     if _is_member(request, collection):
         return redirect(collection)
+    if request.method == "POST" and not SIGN_UPS.allows(client_address(request)):
+        return too_many(request)
     return _join(request, collection, Role.VOLUNTEER, partial(team.sign_up, collection))
 
 
@@ -60,8 +62,16 @@ def _join(
     except InputError as error:
         messages.error(request, str(error))
         return redirect("home")
-    login(request, joiner, "django.contrib.auth.backends.ModelBackend")
+    sign_in_as(request, joiner)
     return redirect(collection or "home")
+
+
+def sign_in_as(request: HttpRequest, user: User) -> None:
+    login(request, user, "django.contrib.auth.backends.ModelBackend")
+
+
+def too_many(request: HttpRequest) -> HttpResponse:
+    return render(request, "429.html", status=429)
 
 
 def _signed_in(request: HttpRequest) -> User | None:
@@ -75,9 +85,3 @@ def _is_member(request: HttpRequest, collection: Collection) -> bool:
 def collections_to_join(request: HttpRequest) -> dict[str, Any]:
     """A context processor. It costs nothing on the screens that do not list them."""
     return {"open_collections": SimpleLazyObject(lambda: open_collections(_signed_in(request)))}
-
-
-class ChangePassword(SuccessMessageMixin, PasswordChangeView):  # type: ignore[type-arg]
-    template_name = "accounts/password.html"
-    success_url = reverse_lazy("home")
-    success_message = _("Your password is changed.")

@@ -1,0 +1,11 @@
+from django.apps import AppConfig
+from django.db.models.signals import pre_migrate
+
+
+class ArchiveConfig(AppConfig):
+    name = "archive"
+
+    def ready(self) -> None:
+        from archive.keeping.copies import before_migration
+
+        pre_migrate.connect(before_migration, sender=self)

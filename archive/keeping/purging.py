@@ -1,0 +1,48 @@
+"""Emptying the bin: children before parents, a few rows at a time, so it can stop at any point."""
+
+import logging
+from collections.abc import Iterator
+from typing import Any
+
+from django.core.files.storage import default_storage
+from django.db.models import DO_NOTHING, FileField, Model, QuerySet
+from django.db.models.deletion import get_candidate_relations_to_delete
+from django.utils import timezone
+
+from archive.keeping.ownership import owning_keys
+from archive.models import Collection, Deletion
+from archive.models.deletions import KEPT_FOR
+
+AT_ONCE = 500
+
+logger = logging.getLogger(__name__)
+
+
+def sweep() -> None:
+    """Oldest first: a batch goes before the collection whose templates it still uses."""
+    due = Deletion.objects.filter(created_at__lte=timezone.now() - KEPT_FOR)
+    for pk, hidden in due.order_by("pk").values_list("pk", "hidden"):
+        if due.filter(pk=pk).update(purging=True):
+            _purge(Collection._base_manager.filter(pk=hidden))
+            logger.info("Deletion %s is purged", pk)
+
+
+def _purge(rows: QuerySet[Any]) -> None:
+    model = rows.model
+    files = [field.name for field in model._meta.concrete_fields if isinstance(field, FileField)]
+    while some := list(rows.order_by().values_list("pk", *files)[:AT_ONCE]):
+        pks = [row[0] for row in some]
+        for children in _children(model, pks):
+            _purge(children)
+        for name in (name for row in some for name in row[1:] if name):
+            default_storage.delete(name)
+        model._base_manager.filter(pk__in=pks).only("pk").delete()
+
+
+def _children(model: type[Model], pks: list[Any]) -> Iterator[QuerySet[Any]]:
+    """The deletion itself goes with the last row, so that a purge that was cut short goes on."""
+    for relation in get_candidate_relations_to_delete(model._meta):
+        key, child = relation.remote_field, relation.related_model
+        follows = key in owning_keys(child) and relation.on_delete is not DO_NOTHING
+        if follows and child is not Deletion:
+            yield child._base_manager.filter(**{f"{key.name}__in": pks})
