@@ -47,8 +47,24 @@ def _origin(_context: click.Context, _option: click.Parameter, url: str | None) 
     envvar="KINSCRIBE_PUBLIC_URL",
     help="The address at which people reach this server. Invitation links use it.",
 )
-def serve(data: Path, port: int, host: str, public_url: str | None) -> None:
-    """Run the web application and its worker."""
+@click.option(
+    "--workers",
+    type=click.IntRange(0, 256),
+    default=1,
+    show_default=True,
+    help="How many pages to read at once. 0 leaves all background work to `kinscribe worker`.",
+)
+@click.option(
+    "--web-processes",
+    type=click.IntRange(1, 64),
+    default=1,
+    show_default=True,
+    help="Each uses one core at most.",
+)
+def serve(
+    data: Path, port: int, host: str, public_url: str | None, workers: int, web_processes: int
+) -> None:
+    """Run the web application and its workers."""
     with _lock(data), _listen(host, port) as listener:
         # The settings are read from the environment, here and in the worker.
         os.environ["DJANGO_SETTINGS_MODULE"] = "archive.settings"
@@ -63,7 +79,7 @@ def serve(data: Path, port: int, host: str, public_url: str | None) -> None:
 
         from archive.serving import server
 
-        server.run(listener, click.echo)
+        server.serve(listener, workers, web_processes, click.echo)
 
 
 def _lock(data: Path) -> AbstractContextManager[object]:

@@ -1,23 +1,66 @@
-"""Telling the workers that there is work, a few messages at a time."""
+"""Telling the workers that there is work, a few messages at a time. Batches take turns."""
+
+from collections import Counter
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import OuterRef, QuerySet, Subquery
 from django.utils import timezone
 
-from archive.celery import app
+from archive.celery import GPU_QUEUE, PAGES_QUEUE, app
+from archive.jobs import claims, turns, workers
 from archive.models import Job, Page, Stage, Upload
 
-MAX_NUDGES = 4
+NUDGES_A_WORKER = 2
+LANES_AT_ONCE = 500
 
 
 def nudge() -> None:
-    waiting = Job.objects.filter(state=Job.State.WAITING)
-    room = max(0, MAX_NUDGES - waiting.exclude(nudged_at=None).count())
-    for job in waiting.filter(nudged_at=None).order_by("-stage", "pk")[:room]:
-        if waiting.filter(pk=job.pk, stage=job.stage, nudged_at=None).update(
-            nudged_at=timezone.now()
-        ):
-            app.send_task(Stage(job.stage).task_name, args=[job.pk])
+    staff = workers.count_by_queue()
+    for queue in (PAGES_QUEUE, GPU_QUEUE):
+        for job in _choose(queue, NUDGES_A_WORKER * max(1, staff[queue])):
+            app.send_task(Stage(job.stage).task_name, args=[job.pk], queue=queue)
+
+
+def _choose(queue: str, most_out: int) -> list[Job]:
+    stages = sorted((stage for stage in Stage if stage.queue == queue), reverse=True)
+    if _nudged()[queue] >= most_out or not _unsent().filter(stage__in=stages).exists():
+        return []  # known without the lock
+    chosen = []
+    with turns.rota(queue) as turn:
+        _put_in_lanes(stages)
+        for _ in range(most_out - _nudged()[queue]):
+            if not (job := _first_after(turn.lane, stages) or _first_after(0, stages)):
+                break
+            turn.lane = job.lane
+            if _unsent().filter(pk=job.pk, stage=job.stage).update(nudged_at=timezone.now()):
+                chosen.append(job)
+    return chosen
+
+
+def _nudged() -> Counter[str]:
+    stages = Job.objects.filter(nudged_at__isnull=False).values_list("stage", flat=True)
+    return Counter(Stage(stage).queue for stage in stages)
+
+
+def _unsent() -> QuerySet[Job]:
+    return Job.objects.filter(state=Job.State.WAITING, nudged_at=None)
+
+
+def _put_in_lanes(stages: list[Stage]) -> None:
+    """The newest first, so that a small batch is not kept behind a huge one even here."""
+    batch = Subquery(Upload.objects.filter(pk=OuterRef("upload")).values("batch"))
+    for stage in stages:
+        new = Job.objects.filter(state=Job.State.WAITING, stage=stage, lane=0).order_by("-pk")
+        free = new.select_for_update(skip_locked=True).values_list("pk", flat=True)
+        if ids := list(free[:LANES_AT_ONCE]):
+            Job.objects.filter(pk__in=ids).update(lane=batch)
+
+
+def _first_after(lane: int, stages: list[Stage]) -> Job | None:
+    """The next batch's job, at the latest stage that it has one. Each query is one index seek."""
+    later = _unsent().filter(lane__gt=lane).order_by("lane", "pk")
+    firsts = filter(None, (later.filter(stage=stage).first() for stage in stages))
+    return min(firsts, key=lambda job: job.lane, default=None)
 
 
 def _nudge_after_commit() -> None:
@@ -26,7 +69,7 @@ def _nudge_after_commit() -> None:
 
 
 def start(upload: Upload) -> None:
-    Job.objects.create(upload=upload, stage=Stage.INTAKE)
+    Job.objects.create(upload=upload, stage=Stage.INTAKE, lane=upload.batch_id)
     _nudge_after_commit()
 
 
@@ -36,10 +79,11 @@ def read_again(pages: QuerySet[Page]) -> None:
 
 def restart(jobs: QuerySet[Job], stage: Stage) -> None:
     """A worker that has one of them in hand loses it."""
-    jobs.update(stage=stage, state=Job.State.WAITING, failures=0, reason="", nudged_at=None)
+    afresh = {"failures": 0, "deaths": 0, "reason": "", "nudged_at": None}
+    jobs.exclude(state=Job.State.SET_ASIDE).update(stage=stage, state=Job.State.WAITING, **afresh)
     _nudge_after_commit()
 
 
 def retry(jobs: QuerySet[Job]) -> None:
-    jobs.filter(state=Job.State.FAILED).update(state=Job.State.WAITING, failures=0, reason="")
+    claims.retry(jobs)
     _nudge_after_commit()

@@ -7,8 +7,10 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from archive.celery import app
-from archive.jobs.running import reason_for, worker_died
+from archive.celery import GPU_QUEUE, app
+from archive.jobs import watchdog
+from archive.jobs.claims import worker_died
+from archive.jobs.running import reason_for
 from archive.models import Trial
 
 TASK_NAME = "kinscribe.trials"
@@ -22,7 +24,7 @@ def waiting() -> QuerySet[Trial]:
 
 def nudge() -> None:
     if waiting().exists():
-        transaction.on_commit(lambda: app.send_task(TASK_NAME), robust=True)
+        transaction.on_commit(lambda: app.send_task(TASK_NAME, queue=GPU_QUEUE), robust=True)
 
 
 def run_waiting(work: Callable[[Trial], None]) -> None:
@@ -30,6 +32,7 @@ def run_waiting(work: Callable[[Trial], None]) -> None:
     while trial := waiting().order_by("pk").first():
         if not waiting().filter(pk=trial.pk).update(started_at=timezone.now()):
             continue
+        watchdog.rewind()
         try:
             work(trial)
         except Exception as error:

@@ -5,10 +5,9 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from archive.celery import TRAINING_QUEUE, app
-from archive.jobs import claims, dispatch
-from archive.jobs.running import worker_died
+from archive.jobs import claims, dispatch, workers
 from archive.models import BY_PEOPLE, Collection, Job, LearntModel, Mode, Stage, Value
-from archive.review import staleness
+from archive.review import staleness, tallies
 
 TASK_NAME = "kinscribe.teach"
 FEWEST_ANSWERS = 100
@@ -28,7 +27,7 @@ def is_due(collection: Collection) -> bool:
         return False
     last = collection.learnt_models.last()
     before = last.answers if last else 0
-    new = settled_by_people(collection).count() - before
+    new = tallies.settled_by_people(collection) - before
     if new < FEWEST_ANSWERS:
         return False
     starters = staleness.read_pages(collection).filter(starter=True)
@@ -45,7 +44,7 @@ def start_lesson(collection: Collection) -> LearntModel | None:
     """None, if one is under way."""
     try:
         with transaction.atomic():
-            lesson = collection.learnt_models.create(answers=settled_by_people(collection).count())
+            lesson = collection.learnt_models.create(answers=tallies.settled_by_people(collection))
             lesson.pages.set(staleness.read_pages(collection).filter(starter=True))
             transaction.on_commit(_nudge, robust=True)
     except IntegrityError:
@@ -60,11 +59,16 @@ def _nudge() -> None:
 def sweep() -> None:
     """Take back a dead worker's lesson, and repeat a message that was lost."""
     lost = LearntModel.objects.filter(state=State.LEARNING, lease_until__lt=timezone.now())
-    lost.filter(attempt__gte=claims.MAX_FAILURES).update(state=State.FAILED, reason=worker_died())
+    hopeless = lost.filter(attempt__gte=claims.MAX_DEATHS)
+    hopeless.update(state=State.FAILED, reason=claims.worker_died())
     lost.update(state=State.WAITING)
-    unfinished = LearntModel.objects.filter(state__in=[State.WAITING, State.LEARNING])
-    if set(unfinished.values_list("state", flat=True)) == {State.WAITING}:
+    busy = LearntModel.objects.filter(state=State.LEARNING).count()
+    if any_waiting() and busy < max(1, workers.count_by_queue()[TRAINING_QUEUE]):
         _nudge()
+
+
+def any_waiting() -> bool:
+    return LearntModel.objects.filter(state=State.WAITING).exists()
 
 
 @transaction.atomic

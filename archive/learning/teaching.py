@@ -1,6 +1,9 @@
 """Teaching a collection's next model. Only the training worker imports this."""
 
+import logging
 import shutil
+import tempfile
+import time
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,7 +13,9 @@ from django.db.models import Count, F, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from archive.jobs import claims
+from archive.intake.originals import saved_scan
+from archive.jobs import claims, watchdog, workers
+from archive.jobs.outages import outage_behind
 from archive.jobs.running import reason_for, repeat
 from archive.learning.calibrating import add_calibrator, fields_by_version
 from archive.learning.lessons import State, read_with_new_model, settled_by_people
@@ -21,11 +26,12 @@ from archive.review.passages import corrections
 from archive.review.values import rows_of
 from recognition.model import Model, load_model, new_model_folder
 from recognition.results import Layout
-from recognition.scans import Scan
 from recognition.template_changes import as_read
 from recognition.training.teaching.keyed import KeyedPage, KeyedRow, teach_keyed
 
 MOST_NEW_PAGES, MOST_LEARNT_PAGES = 30, 8
+
+logger = logging.getLogger(__name__)
 
 
 def teach_waiting(effort: float = 1) -> None:
@@ -49,15 +55,22 @@ def _attempt(lesson: LearntModel, effort: float) -> None:
     def renew() -> None:
         _held(lesson).update(lease_until=timezone.now() + claims.lease())
 
-    stop_renewing = repeat(renew)
+    began, stop_renewing = time.monotonic(), repeat(renew)
     try:
-        _teach(lesson, effort)
+        with workers.doing(f"lesson={lesson.pk}"):
+            _teach(lesson, effort)
     except Exception as error:
+        if outage_behind(error):
+            raise  # its lease runs out, and it is taught again
         _held(lesson).update(state=State.FAILED, reason=reason_for(error))
     finally:
         stop_renewing()
-    if not LearntModel.objects.filter(pk=lesson.pk, attempt=lesson.attempt).exclude(version=""):
+    kept = LearntModel.objects.filter(pk=lesson.pk, attempt=lesson.attempt).exclude(version="")
+    if not kept:
         shutil.rmtree(lesson.folder, ignore_errors=True)
+        lesson.file.delete(save=False)
+    outcome = "promoted" if kept else "not_used"
+    logger.info("lesson=%d seconds=%.0f outcome=%s", lesson.pk, time.monotonic() - began, outcome)
 
 
 def _teach(lesson: LearntModel, effort: float) -> None:
@@ -66,17 +79,19 @@ def _teach(lesson: LearntModel, effort: float) -> None:
     learnt = set(parent.pages.values_list("pk", flat=True)) if parent else set()
     pages = _pages_to_teach(collection, learnt)
     calibrator = collection.calibrators.filter(model_version=base.version).first()
-    with new_model_folder(lesson.folder) as folder:
+    with new_model_folder(lesson.folder) as folder, tempfile.TemporaryDirectory() as scans:
         outcome = teach_keyed(
             base,
-            [_keyed(page, page.pk in learnt) for page in pages],
+            [_keyed(page, page.pk in learnt, Path(scans)) for page in pages],
             _confirmed_elsewhere(collection, pages),
             calibrator.calibration if calibrator else base.calibration,
             folder,
-            lambda _doing, _done: None,
+            lambda _doing, _done: watchdog.rewind(),
             effort,
         )
     taught = load_model(lesson.folder)  # before the lock, which this slow process holds briefly
+    if outcome.improved:
+        lesson.store()
     with transaction.atomic():
         if not _held(lesson).update(
             state=State.REJECTED,
@@ -97,7 +112,7 @@ def promote(lesson: LearntModel, parent: LearntModel | None, model: Model) -> No
     if not Collection.objects.filter(pk=collection.pk, model=parent).update(model=lesson):
         this.update(state=State.FAILED, reason=_("The model that it began from was rolled back."))
         return
-    this.update(state=State.PROMOTED, version=model.version)
+    this.update(state=State.PROMOTED, version=model.version, file=lesson.file.name)
     add_calibrator(collection, model.calibration)
     open_values = Value.objects.filter(basis=Basis.DOUBTED, answer=None, field__tasks__state="open")
     read_with_new_model(collection, open_values)
@@ -118,7 +133,7 @@ def _pages_to_teach(collection: Collection, learnt: set[int]) -> list[Page]:
     return list(Page.objects.filter(pk__in=new + old, misfit="").order_by("pk"))
 
 
-def _keyed(page: Page, learnt: bool) -> KeyedPage:
+def _keyed(page: Page, learnt: bool, scans: Path) -> KeyedPage:
     rows = []
     for row in rows_of(page):
         known = {key: value for key, value in row.values.items() if _is_known(value)}
@@ -131,7 +146,7 @@ def _keyed(page: Page, learnt: bool) -> KeyedPage:
                     frozenset(k for k, value in known.items() if value.machine_right is not None),
                 )
             )
-    scan = Scan(str(page.pk), Path(page.upload.file.path), page.frame)
+    scan = saved_scan(page, scans)
     layout = load_result(page, Layout)
     return KeyedPage(scan, as_read(page.definition), layout, rows, learnt, corrections(page))
 

@@ -35,6 +35,7 @@ class Work(models.Model):
         RUNNING = "running"
         DONE = "done"
         FAILED = "failed"
+        SET_ASIDE = "set_aside"  # while its batch is in the bin
 
     state = models.CharField(max_length=10, choices=State.choices, default=State.WAITING)
     attempt = models.PositiveIntegerField(default=0)  # only grows, so a late worker is known

@@ -1,53 +1,76 @@
-"""The web server and its two workers, started and stopped together."""
+"""What `kinscribe serve` and `kinscribe worker` run. Each returns after Ctrl-C or SIGTERM."""
 
-import signal
 import socket
-import threading
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
 
 from django.conf import settings
-from django.core.management import call_command
-from django.db import connection
-from waitress.server import create_server
+from django.db import DatabaseError, OperationalError, connection
 
 from archive.accounts.invitations import set_up_link
-from archive.celery import EXPORTS_QUEUE, TRAINING_QUEUE, app
+from archive.celery import EXPORTS_QUEUE, GPU_QUEUE, PAGES_QUEUE, TRAINING_QUEUE
+from archive.jobs import errands, workers
 from archive.jobs.broker import declare_queues
-from archive.serving.worker import supervise
-from archive.wsgi import application
+from archive.jobs.running import try_now
+from archive.learning import lessons
+from archive.serving import schema, web
+from archive.serving.processes import Child, supervising
+from archive.serving.worker import work
+from recognition.errors import InputError
 
-FORM_OVERHEAD_BYTES = 1024**2
+Say = Callable[[str], None]
 
 
-def run(listener: socket.socket, say: Callable[[str], None]) -> None:
-    """Returns after Ctrl-C or SIGTERM."""
-    call_command("migrate", verbosity=0)
-    call_command("clearsessions")
-    declare_queues()
-    server = create_server(
-        application,
-        sockets=[listener],
-        threads=8,
-        ident="Kinscribe",
-        max_request_body_size=settings.MAX_UPLOAD_BYTES + FORM_OVERHEAD_BYTES,
-    )
-    for stopping in (signal.SIGINT, signal.SIGTERM):  # a script's background job ignores SIGINT
-        signal.signal(stopping, signal.default_int_handler)
-    stop = threading.Event()
-    queues = (app.conf.task_default_queue, TRAINING_QUEUE, EXPORTS_QUEUE)
-    supervisors = [threading.Thread(target=supervise, args=[queue, stop]) for queue in queues]
-    for supervisor in supervisors:
-        supervisor.start()
+def serve(listener: socket.socket, readers: int, web_processes: int, say: Say) -> None:
     try:
+        schema.update()
+    except OperationalError as error:
+        raise InputError(f"Cannot use the database: {error}") from error
+    declare_queues()
+    children = [Child("web", partial(web.serve, listener))] * (web_processes - 1)
+    if readers:
+        children += [_worker([PAGES_QUEUE, GPU_QUEUE])] * readers + [
+            _worker([EXPORTS_QUEUE]),
+            _worker([EXPORTS_QUEUE], once=errands.any_held_up),
+            _worker([TRAINING_QUEUE], once=lessons.any_waiting),
+        ]
+    with suppress(KeyboardInterrupt), supervising(children):
         _announce(say)
-        server.run()
+        web.serve(listener)
+
+
+def work_on(queues: Sequence[str], processes: int, say: Say) -> None:
+    if not _asking(schema.is_current):
+        say("Waiting for the database to answer, and for `kinscribe serve` to bring it up to date.")
+    declare_queues()
+    children = [_worker(queues, once=schema.is_current)] * processes
+    with suppress(KeyboardInterrupt), supervising(children):
+        say(f"Kinscribe is working on: {', '.join(queues)} (Ctrl-C stops it)")
+        while True:
+            time.sleep(60)
+
+
+def _worker(queues: Sequence[str], once: Callable[[], bool] = lambda: True) -> Child:
+    return Child(
+        ",".join(queues),
+        partial(work, queues),
+        wanted=partial(_asking, once),
+        ended=lambda pid: try_now(lambda: workers.sign_off(pid)),
+    )
+
+
+def _asking(question: Callable[[], bool]) -> bool:
+    try:
+        return question()
+    except DatabaseError:
+        return False
     finally:
-        stop.set()
-        for supervisor in supervisors:
-            supervisor.join()
+        connection.close()
 
 
-def _announce(say: Callable[[str], None]) -> None:
+def _announce(say: Say) -> None:
     say(f"Kinscribe is running at {settings.PUBLIC_URL}/ (Ctrl-C stops it)")
     say(f"Its data is in {settings.DATA}")
     if link := set_up_link():

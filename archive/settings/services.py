@@ -73,6 +73,7 @@ CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_PUBLISH_RETRY = False  # nobody is kept waiting for a nudge: the sweeper repeats it
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+CELERY_WORKER_PREFETCH_MULTIPLIER = 1  # a busy worker leaves the messages to idle ones
 
 # Whose word to take for a visitor's address. An https address means that a proxy is in front.
 TRUSTED_PROXY = os.environ.get(
@@ -84,7 +85,10 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "filters": {"discreet": {"()": "archive.operating.logs.Discreet"}},
+    "handlers": {
+        "console": {"class": "logging.StreamHandler", "formatter": "plain", "filters": ["discreet"]}
+    },
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {
         "archive": {"level": os.environ.get("KINSCRIBE_LOG_LEVEL", "INFO").upper()},

@@ -13,6 +13,7 @@ from archive.urls import (
     search,
 )
 
+handler500 = "archive.views.operating.trouble"
 urlpatterns = [
     *api.urlpatterns,
     *batches.urlpatterns,

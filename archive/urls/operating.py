@@ -1,3 +1,10 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from archive.views import operating
+
+urlpatterns = [
+    path("health/", operating.alive, name="health"),
+    path("metrics/", operating.figures, name="metrics"),
+    path("operator/", operating.overview, name="operator"),
+    path("operator/retry/", operating.retry, name="operator-retry"),
+]

@@ -1,2 +1,2 @@
-NO_ROLE = ""
+NO_ROLE = "health metrics operator operator-retry"
 RULES = {}
