@@ -5,20 +5,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
+from archive.accounts import embargo
 from archive.models import (
-    UNSETTLED,
     Answer,
     Collection,
     Membership,
     RowCount,
     User,
-    Value,
     Way,
 )
-from archive.review import known_answers
+from archive.review import known_answers, tallies
 from archive.review.answers import as_typed
 from archive.review.teams import IDLE_AFTER
 
@@ -73,13 +72,17 @@ def keyed(member: Membership) -> Keyed:
     today = timezone.localtime().replace(hour=0, minute=0, second=0, microsecond=0)
     monday = today - timedelta(days=today.weekday())
     own = member.collection.answers.filter(author=member.user_id).exclude(way=Way.IMPORTED)
-    counts = own.aggregate(
-        today=Count("field", distinct=True, filter=Q(created_at__gte=today)),
-        this_week=Count("field", distinct=True, filter=Q(created_at__gte=monday)),
-        in_all=Count("field", distinct=True),
-        pages=Count("field__record__page", distinct=True),
+    counts = _tally(member.collection, [member.user_id], ["fields", "pages"])
+    lately = (
+        own.filter(created_at__gte=start).aggregate(n=Count("field", distinct=True))["n"]
+        for start in (today, monday)
     )
-    return Keyed(**counts)
+    return Keyed(
+        next(lately),
+        next(lately),
+        counts[member.user_id, "fields"],
+        counts[member.user_id, "pages"],
+    )
 
 
 def accuracy(member: Membership) -> Accuracy:
@@ -91,6 +94,8 @@ def accuracy(member: Membership) -> Accuracy:
 def recent_misses(member: Membership) -> list[Miss]:
     """Less those that have been reopened, whose text would spoil a blind answer."""
     missed = known_answers.results(member).filter(right=False)
+    in_sight = embargo.in_sight(member, "field__record__page", "field__record")
+    missed = missed.filter(in_sight, field__record__page__batch__deleted=False)
     recent = missed.select_related("field__value", "field__record__page__batch")[:RECENT_MISSES]
     return [
         Miss(answer, as_typed(answer), as_typed(answer.field.value))
@@ -101,10 +106,9 @@ def recent_misses(member: Membership) -> list[Miss]:
 
 def contributors(collection: Collection) -> QuerySet[User]:
     """Everyone who has answered, whether or not they are still a member."""
-    answers, counts = _answers(collection)
-    return User.objects.filter(
-        Q(pk__in=answers.values("author")) | Q(pk__in=counts.values("author"))
-    )
+    answers = collection.answers.filter(author=OuterRef("pk"))
+    counts = RowCount.objects.filter(task__collection=collection, author=OuterRef("pk"))
+    return User.objects.filter(Exists(answers) | Exists(counts))
 
 
 def everyone(collection: Collection) -> list[Membership]:
@@ -118,9 +122,9 @@ def everyone(collection: Collection) -> list[Membership]:
 
 
 def contributions(collection: Collection, members: Sequence[Membership]) -> list[Contribution]:
-    tally = _tally(collection, [member.user_id for member in members])
+    tally = _tally(collection, [member.user_id for member in members], ["standing", "withdrawn"])
     return [
-        Contribution(m, tally[m.user_id, False], tally[m.user_id, True], accuracy(m))
+        Contribution(m, tally[m.user_id, "standing"], tally[m.user_id, "withdrawn"], accuracy(m))
         for m in members
     ]
 
@@ -132,21 +136,13 @@ def contribution(collection: Collection, author: User) -> Contribution:
 
 def finished_fields(collection: Collection, author: User) -> int:
     """How many finished fields the person's answers have a say in."""
-    counted = Answer.objects.counted().filter(collection=collection, author=author)
-    values = Value.objects.filter(field__in=counted.values("field"), field__record__removed=False)
-    return values.exclude(basis__in=UNSETTLED).count()
+    return _tally(collection, [author.pk], ["finished"]).total()
 
 
-def _answers(collection: Collection) -> tuple[QuerySet[Answer], QuerySet[RowCount]]:
+def _tally(
+    collection: Collection, authors: Sequence[int], kinds: Sequence[str]
+) -> Counter[tuple[int, str]]:
     """To the person who gave it, a count of missed rows is an answer like any other."""
-    return collection.answers.all(), RowCount.objects.filter(task__collection=collection)
-
-
-def _tally(collection: Collection, authors: Sequence[int]) -> Counter[tuple[int, bool]]:
-    """Answers by their author and whether they are withdrawn."""
-    tally: Counter[tuple[int, bool]] = Counter()
-    for answers in _answers(collection):
-        groups = answers.filter(author__in=authors).values_list("author", "withdrawn")
-        for author, withdrawn, count in groups.annotate(Count("pk")):
-            tally[author, withdrawn] += count
-    return tally
+    names = {f"{author} {kind}": (author, kind) for author in authors for kind in kinds}
+    counts = tallies.named(collection.batches.all(), tallies.Of.AUTHORS, names)
+    return Counter({names[name]: count for name, count in counts.items()})

@@ -14,11 +14,11 @@ def waiting(collection: Collection) -> QuerySet[Note]:
 
 
 def closed(collection: Collection) -> QuerySet[Note]:
-    return _with_places(collection.notes.exclude(closed_at=None)).order_by("-closed_at", "-pk")
+    return _with_places(notes.closed_notes(collection)).order_by("-closed_at", "-pk")
 
 
 def written_by(member: Membership) -> QuerySet[Note]:
-    own = _with_places(member.collection.notes.filter(author=member.user_id))
+    own = _with_places(notes.written_by(member))
     return own.order_by(Coalesce("closed_at", "created_at").desc(), "-pk")
 
 

@@ -19,4 +19,4 @@ def change_review(collection: Collection, **settings: object) -> None:
     with transaction.atomic():
         collection.save(update_fields=changed)
         staleness.mark_stale(collection)
-    refresh_stale(staleness.read_pages(collection), WHILE_WAITING)
+    refresh_stale(staleness.read_pages(collection), WHILE_WAITING, polite=True)

@@ -6,16 +6,11 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from archive.dashboard import plots
-from archive.dashboard.numbers import figure, percent
-from archive.review.audit import Audit
+from archive.review.audit import FEWEST_SAMPLES, Audit, is_enough
+from archive.review.numbers import figure, percent
 from recognition.scoring.intervals import Interval
 
-FEWEST_SAMPLES = 20
 FEWEST_PAGES = 3  # counted for missed rows
-
-
-def is_enough(interval: Interval | None, fewest: int = FEWEST_SAMPLES) -> bool:
-    return interval is not None and interval.samples >= fewest
 
 
 def plots_of(audit: Audit, target: float) -> dict[str, plots.Bars]:

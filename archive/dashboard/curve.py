@@ -1,19 +1,20 @@
 """The work and the error that each target would give, by the machine's own expectation."""
 
-import math
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import accumulate
 
-from django.db.models import Count, F, QuerySet
+from django.db.models import F
 
 from archive.dashboard import plots
-from archive.dashboard.numbers import percent
-from archive.models import Basis, Value
+from archive.models import Basis, Collection, Page, PageTally, TemplateVersion, Value
+from archive.review import tallies
 from archive.review.acceptance import acceptable
+from archive.review.numbers import percent
 
 TARGETS = [n / 1000 for n in (1, 2, 3, 5, 7, 10, 15, 20, 25, 30, 40, 50, 70, 100, 150, 200)]
-MOST_PAGES, MOST_VALUES = 100, 6000  # in the sample, which is of whole pages
+MOST_PAGES, MOST_VALUES = 100, 2500  # in the sample, which is of whole pages
 Effect = tuple[float, float]  # work and error
 
 
@@ -42,39 +43,67 @@ class Curve:
         return self.stops[self.position]
 
 
-def expected_curve(values: QuerySet[Value], target: float) -> Curve | None:
+@dataclass
+class _Column:
+    errors: dict[int, float] = field(default_factory=dict)
+    sources: dict[int, int] = field(default_factory=dict)
+    accepted: set[int] = field(default_factory=set)
+
+
+def expected_curve(collection: Collection) -> Curve | None:
     """Of the fields that nobody has keyed. None, until any of them can be judged."""
-    unkeyed = values.filter(answer=None).annotate(page=F("field__record__page"))
-    counts = dict(unkeyed.values_list("page").annotate(Count("pk")).order_by("page"))
-    total = sum(counts.values())
-    step = math.ceil(max(len(counts) / MOST_PAGES, total / MOST_VALUES, 1))
-    pages = list(counts)[::step]
-    columns = _columns(unkeyed.filter(page__in=pages))
-    if not columns:
+    pages, target = _sample(collection), collection.target_error
+    if not (columns := _columns(pages)):
         return None
-    sampled = sum(counts[page] for page in pages)
+    sampled = sum(each.unkeyed for each in pages)
     effects = {each: _effect(columns, sampled, each) for each in sorted({*TARGETS, target})}
-    return _plotted(effects, total, target)
+    unkeyed = tallies.totals(collection.batches.all(), tallies.Of.UNKEYED).total()
+    return _plotted(effects, unkeyed, target)
 
 
-def _columns(unkeyed: QuerySet[Value]) -> list[dict[Value, float]]:
-    """What may be accepted at all: nothing on a starter page is."""
-    judged = unkeyed.filter(error__isnull=False, field__record__page__starter=False)
-    columns: dict[tuple[int, str], dict[Value, float]] = defaultdict(dict)
+def _sample(collection: Collection) -> list[PageTally]:
+    # With the batch as a sum, the database goes by the lots, and stops when it has enough.
+    unkeyed = PageTally.objects.filter(unkeyed__gt=0).alias(of=F("batch") + 0)
+    drawn = unkeyed.filter(of__in=collection.batches.all()).order_by("lot")
+    pages = list(drawn.defer("parts")[:MOST_PAGES])
+    before = accumulate((each.unkeyed for each in pages), initial=0)
+    return [page for page, values in zip(pages, before, strict=False) if values < MOST_VALUES]
+
+
+def _columns(pages: Sequence[PageTally]) -> list[_Column]:
+    """What may be accepted at all: nothing on a starter page is. A heading counts once."""
+    pks = [each.pk for each in pages]
+    versions = TemplateVersion.objects.filter(
+        pk__in=Page.objects.filter(pk__in=pks).values("version")
+    )
+    headings = {key for version in versions for key in version.definition.heading_ids}
+    judged = Value.objects.filter(
+        field__record__page__in=pks,
+        field__record__page__starter=False,
+        field__record__removed=False,
+        answer=None,
+    )
+    columns: dict[tuple[int, str], _Column] = defaultdict(_Column)
     for pk, page, key, basis, error, source in judged.values_list(
         "pk", "field__record__page", "field__key", "basis", "error", "ditto_of"
     ):
-        assert error is not None
-        columns[page, key][Value(pk=pk, basis=basis, ditto_of_id=source)] = error
+        if error is None or (key in headings and (page, key) in columns):
+            continue
+        column = columns[page, key]
+        column.errors[pk] = error
+        if source:
+            column.sources[pk] = source
+        if basis == Basis.ACCEPTED:
+            column.accepted.add(pk)
     return list(columns.values())
 
 
-def _effect(columns: Sequence[dict[Value, float]], sampled: int, target: float) -> Effect:
-    errors = []
-    for column in columns:
-        sources = {value: Value(pk=value.ditto_of_id) for value in column if value.ditto_of_id}
-        already = {value for value in column if value.basis == Basis.ACCEPTED}
-        errors += [column[value] for value in acceptable(column, sources, target, already)]
+def _effect(columns: Sequence[_Column], sampled: int, target: float) -> Effect:
+    errors = [
+        column.errors[pk]
+        for column in columns
+        for pk in acceptable(column.errors, column.sources, target, column.accepted)
+    ]
     return 1 - len(errors) / sampled, sum(errors) / max(len(errors), 1)
 
 

@@ -1,18 +1,18 @@
 """How a collection's fields stand, and when they were finished."""
 
-from collections.abc import Sequence
-from datetime import datetime, timedelta
+from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime, timedelta
 
-from django.db.models import Count, Min, Q, QuerySet
 from django.utils import timezone
 from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
 from archive.catalogue.progress import Progress
 from archive.dashboard import plots
-from archive.dashboard.numbers import figure
-from archive.models import BY_PEOPLE, CHECKED, UNCHECKED, Basis, Collection, Value
+from archive.models import CHECKED, UNCHECKED, Basis, Collection
+from archive.review import tallies
 from archive.review.cells import TINTS
+from archive.review.numbers import figure
 
 STEPS = 30
 BY_THE_HOUR = timedelta(days=2)
@@ -30,15 +30,18 @@ def by_basis(progress: Progress) -> plots.Bars:
     )
 
 
-def over_time(collection: Collection, values: QuerySet[Value]) -> plots.Chart | None:
-    """The time of acceptance is not kept, so an accepted field counts from when it was read."""
-    first = collection.answers.aggregate(first=Min("created_at"))["first"]
-    if not first:
+def over_time(collection: Collection) -> plots.Chart | None:
+    """To the hour. An accepted field counts from when it was read."""
+    hours: dict[str, dict[int, int]] = {"people": {}, "machine": {}}
+    for name, count in tallies.totals(collection.batches.all(), tallies.Of.FINISHED).items():
+        by, hour = name.split()
+        hours[by][int(hour)] = count
+    if not hours["people"]:
         return None
+    first = datetime.fromtimestamp(min(hours["people"]), UTC)
     span = timezone.now() - first
     times = [first + span * step / STEPS for step in range(STEPS + 1)]
-    people = _running_count(values.filter(basis__in=BY_PEOPLE), "answer", times)
-    accepted = _running_count(values.filter(basis=Basis.ACCEPTED), "reading", times)
+    people, accepted = (_running_count(counts, times) for counts in hours.values())
     both = [sum(pair) for pair in zip(people, accepted, strict=True)]
     x, y = _time_axis(times), plots.Axis.up_to(both[-1])
     layers = [(_("accepted unseen"), "accepted", both), (_("settled by people"), "plain", people)]
@@ -46,15 +49,12 @@ def over_time(collection: Collection, values: QuerySet[Value]) -> plots.Chart | 
         plots.Series(label, tone, plots.line(x, y, [(0, 0), *enumerate(counts), (STEPS, 0)]))
         for label, tone, counts in layers
     ]
-    return plots.Chart(x, y, series) if both[-1] else None
+    return plots.Chart(x, y, series)
 
 
-def _running_count(values: QuerySet[Value], dated_by: str, times: Sequence[datetime]) -> list[int]:
-    counts = {
-        f"by_{step}": Count("pk", filter=Q(**{f"{dated_by}__created_at__lte": time}))
-        for step, time in enumerate(times)
-    }
-    return list(values.aggregate(**counts).values())
+def _running_count(by_hour: Mapping[int, int], times: Sequence[datetime]) -> list[int]:
+    ends = [time.timestamp() for time in times]
+    return [sum(count for hour, count in by_hour.items() if hour <= end) for end in ends]
 
 
 def _time_axis(times: Sequence[datetime]) -> plots.Axis:

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from django.utils.translation import gettext as _
 
 from archive.dashboard import plots
-from archive.dashboard.numbers import percent
-from archive.learning.lessons import FEWEST_ANSWERS, State, settled_by_people
+from archive.learning.lessons import FEWEST_ANSWERS, State
 from archive.models import Collection, LearntModel
+from archive.review.numbers import percent
+from archive.review.tallies import settled_by_people
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ def gains(collection: Collection) -> list[Gain]:
 def why_not_teach(collection: Collection) -> str:
     if collection.learnt_models.filter(state__in=[State.WAITING, State.LEARNING]).exists():
         return _("The machine is already learning.")
-    if settled_by_people(collection).count() < FEWEST_ANSWERS:
+    if settled_by_people(collection) < FEWEST_ANSWERS:
         return _("Teaching needs at least %d fields that people settled.") % FEWEST_ANSWERS
     return ""
 

@@ -10,23 +10,24 @@ from archive.review.staleness import read_pages
 
 
 def overview(collection: Collection) -> dict[str, object]:
-    pages = read_pages(collection)
-    values = progress.indexed_values(pages)
+    starters = read_pages(collection).filter(starter=True)
     done = progress.of_batches(collection.batches.all())
     waiting, found = workload.waiting(collection), audit(collection)
     return {
         "progress": done,
         "by_basis": finishing.by_basis(done),
-        "over_time": finishing.over_time(collection, values),
+        "over_time": finishing.over_time(collection),
         "waiting": waiting,
         "queue": workload.plot(waiting),
-        "for_an_arbitrator": workload.for_an_arbitrator(collection),
-        "disputed": workload.disputed(values) if done.disputed else [],
+        "for_an_arbitrator": workload.for_an_arbitrator(collection)
+        if waiting["arbitration"]
+        else [],
+        "disputed": workload.disputed(collection) if done.disputed else [],
         "work": workload.work(collection, done),
         "audit": found,
         "audited": audited.plots_of(found, collection.target_error),
-        "curve": expected_curve(values, collection.target_error),
+        "curve": expected_curve(collection),
         "gains": gains(collection),
         "why_not_teach": why_not_teach(collection),
-        "starters": progress.with_counts(pages.filter(starter=True)).order_by("pk"),
+        "starters": progress.with_counts(starters).order_by("pk"),
     }

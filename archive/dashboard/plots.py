@@ -7,7 +7,7 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
-from archive.dashboard.numbers import figure
+from archive.review.numbers import figure
 
 MOST_STEPS = 4
 

@@ -1,15 +1,17 @@
 """What waits for people, and what they have been spared."""
 
 from dataclasses import dataclass
+from itertools import islice
 
-from django.db.models import Case, Count, QuerySet, When
-from django.db.models import Value as Constant
+from django.db.models import F, QuerySet
 from django.utils.translation import gettext_lazy as _
 
-from archive.catalogue.progress import Progress, work_left
+from archive.catalogue.progress import Progress
 from archive.dashboard import plots
-from archive.dashboard.numbers import figure
-from archive.models import Basis, Collection, Field, RowCount, Value, Way
+from archive.models import Basis, Collection, Field, PageTally, Way
+from archive.review import queue, routing, tallies
+from archive.review.numbers import figure
+from archive.review.tallies import Of
 
 DOUBLE_KEYING = 200  # keyings per 100 fields, before any arbitration
 MOST_LISTED = 12
@@ -17,6 +19,7 @@ KINDS = {
     "first": _("A first answer"),
     "second": _("A second person"),
     "arbitration": _("An arbitrator"),
+    "suggestion": _("A decision on a reader’s suggestion"),
     "audit": _("An audit answer"),
     "rows": _("A count of missed rows"),
 }
@@ -49,23 +52,15 @@ class Work:
 
 def work(collection: Collection, progress: Progress) -> Work | None:
     """An uploaded index is left out on both sides, since its keying was done elsewhere."""
-    answers = collection.answers.exclude(way=Way.IMPORTED).count()
-    counts = RowCount.objects.filter(task__collection=collection).count()
+    by_way = tallies.totals(collection.batches.all(), Of.ANSWERS)
     finished = progress.finished - progress.count([Basis.IMPORTED])
-    return Work(answers + counts, finished) if finished else None
+    return Work(by_way.total() - by_way[Way.IMPORTED], finished) if finished else None
 
 
 def waiting(collection: Collection) -> dict[str, int]:
     """Open tasks, by their kind."""
-    kind = Case(
-        When(way=Way.ARBITRATION, then=Constant("arbitration")),
-        When(field=None, then=Constant("rows")),
-        When(field__value__basis=Basis.DOUBTED, field__value__answer=None, then=Constant("first")),
-        When(field__value__basis=Basis.DOUBTED, then=Constant("second")),
-        default=Constant("audit"),
-    )
-    tasks = work_left().filter(collection=collection).annotate(kind=kind)
-    return dict.fromkeys(KINDS, 0) | dict(tasks.values_list("kind").annotate(Count("pk")))
+    by_kind = tallies.totals(collection.batches.all(), Of.TASKS)
+    return {kind: by_kind[kind] for kind in KINDS if by_kind[kind] or kind != Way.SUGGESTION}
 
 
 def plot(waiting: dict[str, int]) -> plots.Bars:
@@ -74,15 +69,26 @@ def plot(waiting: dict[str, int]) -> plots.Bars:
     )
 
 
-def disputed(values: QuerySet[Value]) -> QuerySet[Field]:
-    return _listed(Field.objects.filter(value__in=values.filter(basis=Basis.DISPUTED)))
+def disputed(collection: Collection) -> list[Field]:
+    pages = PageTally.objects.filter(batch__in=collection.batches.all(), disputed__gt=0)
+    first = list(pages.order_by("page").values_list("page", flat=True)[:MOST_LISTED])
+    fields = Field.objects.filter(record__page__in=first, record__removed=False)
+    answered_here = fields.filter(value__basis=Basis.DISPUTED, value__answer__field=F("pk"))
+    in_use = (
+        f
+        for f in _in_full(answered_here).iterator(MOST_LISTED)
+        if f.definition in f.record.page.definition.enabled_fields
+    )
+    return list(islice(in_use, MOST_LISTED))
 
 
-def for_an_arbitrator(collection: Collection) -> QuerySet[Field]:
-    tasks = work_left().filter(collection=collection, way=Way.ARBITRATION)
-    return _listed(Field.objects.filter(tasks__in=tasks))
+def for_an_arbitrator(collection: Collection) -> list[Field]:
+    pressing = queue.open_tasks(collection).filter(priority__lt=routing.TIER)
+    tasks = pressing.filter(way=Way.ARBITRATION, field__isnull=False, page__batch__deleted=False)
+    first = tasks.order_by("priority").values_list("field", flat=True)[:MOST_LISTED]
+    return list(_in_full(Field.objects.filter(pk__in=list(first))))
 
 
-def _listed(fields: QuerySet[Field]) -> QuerySet[Field]:
+def _in_full(fields: QuerySet[Field]) -> QuerySet[Field]:
     related = ("value", "record__page__version", "record__page__batch")
-    return fields.select_related(*related).order_by("pk")[:MOST_LISTED]
+    return fields.select_related(*related).order_by("pk")

@@ -55,25 +55,24 @@ class Card:
 
 def cards(tasks: Sequence[Task], member: Membership) -> list[Card]:
     """Call this only with tasks that the member holds."""
-    options = options_of(tasks)
     pages = Page.objects.filter(pk__in={task.page_id for task in tasks})
     made: dict[Task, Card] = {}
     for page in pages.select_related("batch", "version"):
         own = [task for task in tasks if task.page_id == page.pk]
-        sources = Sources(page, {task.field.key for task in own if task.field}, member.user_id)
+        sources = Sources(page, {task.field.key for task in own if task.field}, member)
         sheet = Sheet(page.pk, f"{page.batch} · {page}", whole(page), page.definition.language)
-        for task in own:
-            card = _card(task, page, sheet, sources)
-            made[task] = replace(card, options=options.get(task.pk, ()))
-    return [made[task] for task in tasks]
+        made |= {task: _card(task, page, sheet, sources) for task in own}
+    options = options_of(tasks)
+    return [replace(made[task], options=options.get(task.pk, ())) for task in tasks]
 
 
 def _card(task: Task, page: Page, sheet: Sheet, sources: Sources) -> Card:
     token, way = token_of(task.pk), Way.BLIND if task.way == Way.KNOWN else task.way
+    task.page = page  # one copy, so that its template is unpacked once
     if not (field := task.field):
         rows = [record.box for record in page.records.filter(removed=False)]
         return Card(token, way, sheet, _rows_question(), sheet.scan, rows=rows)
-    field.record.page = page  # one copy, so that its template is unpacked once
+    field.record.page = page
     framed = frame(field)
     picture, source = part(page, framed.picture), sources.above(field)
     return Card(

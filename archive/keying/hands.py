@@ -25,7 +25,7 @@ class Hand:
 
 
 def deal(member: Membership, unit: queue.Unit, have: Collection[str], counting: bool) -> Hand:
-    """It renews the leases too. Counting is slow in a large collection, so it is done seldom."""
+    """It renews the leases too."""
     held = {token_of(task.pk): task for task in queue.hand(member, unit)}
     new = cards([task for token, task in held.items() if token not in have], member)
     return Hand(list(held), new, _tally(member) if counting or not held else None)
@@ -34,8 +34,8 @@ def deal(member: Membership, unit: queue.Unit, have: Collection[str], counting: 
 def _tally(member: Membership) -> Tally:
     jobs = Job.objects.filter(upload__batch__collection=member.collection_id)
     return Tally(
-        left=queue.open_to(member).count(),
+        left=queue.left_for(member),
         skipped=queue.skipped(member.collection, member.user).count(),
-        replies=notes.unseen_replies(member.collection, member.user).count(),
+        replies=notes.unseen_replies(member).count(),
         reading=jobs.filter(state__in=[Job.State.WAITING, Job.State.RUNNING]).exists(),
     )

@@ -4,8 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from archive.models import Answer, Content, Reading, RowCount, Task, Value, Way
+from archive.models import Answer, Content, Field, Reading, RowCount, Task, Value, Way
+from archive.review import suggestions
 from archive.review.answers import as_typed
+from archive.review.headings import copies_of
 from archive.review.votes import as_read
 
 
@@ -14,6 +16,8 @@ class Option:
     text: str
     machine: bool = False
     people: int = 0
+    stands: bool = False
+    comment: str | None = None  # a reader's, with their suggestion
 
 
 def options_of(tasks: Sequence[Task]) -> dict[int, list[Option]]:
@@ -21,13 +25,20 @@ def options_of(tasks: Sequence[Task]) -> dict[int, list[Option]]:
     open_eyed = [task for task in tasks if task.way in (Way.SIGHTED, Way.ARBITRATION)]
     values = Value.objects.filter(field__in=[task.field_id for task in open_eyed if task.field_id])
     readings = {v.pk: _as_typed(v.reading) for v in values.select_related("reading") if v.reading}
-    options = {}
+    options = {t.pk: _suggested(t.field) for t in tasks if t.field and t.way == Way.SUGGESTION}
     for task in open_eyed:
         machine = readings.get(task.field_id) if task.field_id else "0"
         people = Counter(_said(task) if task.way == Way.ARBITRATION else ())
         texts = sorted({*people, *([] if machine is None else [machine])}, key=str.casefold)
         options[task.pk] = [Option(text, text == machine, people[text]) for text in texts]
     return options
+
+
+def _suggested(field: Field) -> list[Option]:
+    """What stands comes first."""
+    stands = as_typed(Value.objects.get(field=field))
+    others = [Option(as_typed(each), comment=each.comment) for each in suggestions.waiting(field)]
+    return [Option(stands, stands=True), *(each for each in others if each.text != stands)]
 
 
 def _as_typed(reading: Reading) -> str:
@@ -42,9 +53,5 @@ def _said(task: Task) -> list[str]:
     if not task.field:
         counts = RowCount.objects.filter(sample__page=task.page, late=False, withdrawn=False)
         return list({count.task_id: str(count.missed) for count in counts.order_by("pk")}.values())
-    answers = Answer.objects.counted().filter(field__record__page=task.page)
-    if task.field.key in task.page.definition.heading_ids:
-        answers = answers.filter(field__key=task.field.key)
-    else:
-        answers = answers.filter(field=task.field)
+    answers = Answer.objects.counted().filter(field__in=copies_of(task.field))
     return list({a.task_id or -a.pk: as_typed(a) for a in answers.order_by("pk")}.values())

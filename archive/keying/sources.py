@@ -1,16 +1,14 @@
 """What a ditto in a field would repeat."""
 
-from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 
+from archive.accounts import embargo
 from archive.keying.pictures import Picture, part
-from archive.keying.settled import being_asked
-from archive.models import BY_PEOPLE, Answer, Content, Field, Page, Value
-from archive.review.dittos import page_before
+from archive.models import BY_PEOPLE, Answer, Field, Membership, Page, Task, Value
+from archive.review import repeating
+from archive.review.dittos import columns, page_before
 from archive.review.framing import snippet
-
-SAY_NOTHING = (Content.DITTO, Content.BLANK)
 
 
 @dataclass(frozen=True)
@@ -27,41 +25,53 @@ class Sources:
     would tell how the machine read it.
     """
 
-    def __init__(self, page: Page, keys: set[str], user_id: int) -> None:
-        self.page, self.keys, self.user_id = page, keys, user_id
+    def __init__(self, page: Page, keys: set[str], member: Membership) -> None:
+        self.page, self.keys, self.member = page, keys, member
 
     def above(self, field: Field) -> Source | None:
         template = self.page.definition
         if template.kind != "table" or field.key in template.heading_ids:
             return None
-        return self._last(field.key, field.record.position) or (
-            self._before._last(field.key, float("inf")) if self._before else None
-        )
+        if value := self._above.get(field.pk):
+            return self._shown(value)
+        return self._before._foot(field.key) if self._before else None
 
-    def _last(self, key: str, position: float) -> Source | None:
-        for place, field, text in self._columns[key]:
-            if place < position:
-                return Source(field.pk, part(self.page, snippet(self.page, field.box)), text)
-        return None
+    def _foot(self, key: str) -> Source | None:
+        upwards = reversed(self._columns.get(key, []))
+        last = next((v for v in upwards if repeating.can_be_repeated(v, self._content(v))), None)
+        return self._shown(last) if last else None
+
+    def _shown(self, value: Value) -> Source | None:
+        withdrawn = self.page.withdrawn or value.field.record.withdrawn
+        if withdrawn and embargo.is_stranger(self.member):
+            return None
+        text = value.written if value.basis in BY_PEOPLE and value.pk not in self._asked else ""
+        return Source(value.pk, part(self.page, snippet(self.page, value.field.box)), text)
+
+    def _content(self, value: Value) -> str | None:
+        return self._own.get(value.pk) if value.pk in self._asked else value.content
+
+    @cached_property
+    def _above(self) -> dict[int, Value | None]:
+        walks = (repeating.walk(each, None, self._content) for each in self._columns.values())
+        return {value.pk: above for walk in walks for value, above in walk}
 
     @cached_property
     def _before(self) -> "Sources | None":
         page = page_before(self.page)
-        return Sources(page, self.keys, self.user_id) if page else None
+        return Sources(page, self.keys, self.member) if page else None
 
     @cached_property
-    def _columns(self) -> dict[str, list[tuple[int, Field, str]]]:
-        """The cells that may have writing in them, from the foot upwards."""
-        here = {"field__record__page": self.page, "field__key__in": self.keys}
-        answers = Answer.objects.filter(author=self.user_id, **here).order_by("pk")
-        own = dict(answers.values_list("field", "content"))
-        values = Value.objects.filter(field__record__removed=False, **here)
-        cells = values.select_related("field__record").annotate(asked=being_asked())
-        columns = defaultdict(list)
-        for value in cells.order_by("-field__record__position"):
-            content = own.get(value.pk) if value.asked else value.content
-            record = value.field.record
-            if content not in SAY_NOTHING and (value.answer_id or not record.unexplained):
-                text = value.written if value.basis in BY_PEOPLE and not value.asked else ""
-                columns[value.field.key].append((record.position, value.field, text))
-        return columns
+    def _columns(self) -> dict[str, list[Value]]:
+        return columns(self.page, self.keys)
+
+    @cached_property
+    def _asked(self) -> set[int | None]:
+        return set(self.page.tasks.filter(state=Task.State.OPEN).values_list("field", flat=True))
+
+    @cached_property
+    def _own(self) -> dict[int, str]:
+        # The author is matched here, or the database may go through all that they ever keyed.
+        answers = Answer.objects.filter(field__record__page=self.page, field__key__in=self.keys)
+        rows = answers.order_by("pk").values_list("field", "author", "content")
+        return {field: content for field, author, content in rows if author == self.member.user_id}

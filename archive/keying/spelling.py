@@ -9,14 +9,14 @@ from pathlib import Path
 
 import recognition
 from archive.keying.settled import settled_texts
-from archive.models import NameList, Page
+from archive.models import Answer, Membership, NameList, Page
 from recognition.entities.listed import listed
 from recognition.record_templates import NAME_TYPES, Field
 from recognition.text import unaccented
 from recognition.vocabulary import LISTS_TAKEN, Vocabulary
 
 MOST, FEWEST_LETTERS = 6, 2
-NEWEST_VALUES = 3000
+NEWEST_VALUES, ANSWERS_SEARCHED = 3000, 30_000
 COMMONEST_SHIPPED = 30_000
 WORD_BY_WORD = ("given_names", "full_name")
 WEIGHTS = Path(recognition.__file__).with_name("weights")
@@ -33,14 +33,14 @@ class Spellings:
         return [text for _key, _count, text in best]
 
 
-def completions(page: Page, field: Field, typed: str) -> list[str]:
+def completions(page: Page, field: Field, typed: str, member: Membership) -> list[str]:
     """Confirmed values first, then the archivist's lists, then those that ship."""
     last = typed.rpartition(" ")[2] if field.type in WORD_BY_WORD else typed.lstrip()
     before, start = typed.removesuffix(last), unaccented(last)
     if len(start) < FEWEST_LETTERS or field.type not in (*NAME_TYPES, "place", "text"):
         return []
     found: dict[str, str] = {}
-    for spellings in _own_and_listed(page, field):
+    for spellings in _own_and_listed(page, field, member):
         for text in spellings.starting(start):
             found.setdefault(unaccented(text), text)
     if field.type in NAME_TYPES:
@@ -50,9 +50,11 @@ def completions(page: Page, field: Field, typed: str) -> list[str]:
     return [before + text for text in found.values() if text != last][:MOST]
 
 
-def _own_and_listed(page: Page, field: Field) -> Iterator[Spellings]:
+def _own_and_listed(page: Page, field: Field, member: Membership) -> Iterator[Spellings]:
     collection = page.batch.collection_id
-    values = settled_texts().filter(answer__collection=collection, field__key=field.id)
+    start = Answer.objects.filter(collection=collection).start_of_newest(ANSWERS_SEARCHED)
+    recent = settled_texts(member).filter(answer__collection=collection, answer__gte=start)
+    values = recent.filter(field__key=field.id)
     texts = values.order_by("-answer").values_list("written", flat=True)[:NEWEST_VALUES]
     split = field.type in WORD_BY_WORD
     yield Spellings(Counter(part for text in texts for part in (text.split() if split else [text])))

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 
 import msgspec
-from django.db.models import Count, QuerySet
+from django.db.models import Exists, OuterRef, Q
 
-from archive.models import Basis, Calibrator, Collection, FieldSample, TemplateVersion, Value
-from archive.review import queue, staleness
+from archive.models import Basis, Calibrator, Collection, PageTally, TemplateVersion, Value
+from archive.review import staleness, tallies
 from archive.review.acceptance import evidence_of
+from archive.review.audit import audit
 from recognition.confidence.calibration import Calibration, Evidence
 from recognition.record_templates import Field
 from recognition.scoring.intervals import Drawn, estimate
@@ -15,11 +16,11 @@ from recognition.scoring.intervals import Drawn, estimate
 MOST_EVIDENCE = 6000  # the newest answers
 FEWEST_NEW, GROWTH, MOST_NEW = 20, 0.1, 400  # answers between one fit and the next
 NEWEST_SAMPLES = 300  # of each field
+PAGES_AHEAD = 200  # that each refit is applied to
 
 
 def recalibrate(collection: Collection) -> None:
-    judged = Value.objects.filter(answer__collection=collection, machine_right__isnull=False)
-    counts = dict(judged.values_list("reading__model_version").annotate(Count("pk")))
+    counts = tallies.totals(collection.batches.all(), tallies.Of.JUDGED)
     for version in counts:
         if not collection.calibrators.filter(model_version=version).exists():
             add_calibrator(collection, Calibration.prior(version))
@@ -29,8 +30,7 @@ def recalibrate(collection: Collection) -> None:
         refit = abs(count - before) >= min(max(FEWEST_NEW, GROWTH * before), MOST_NEW)
         if refit:
             prior = msgspec.convert(calibrator.prior, Calibration)
-            evidence = _evidence(collection, judged.filter(reading__model_version=version), version)
-            calibrator.fitted = msgspec.to_builtins(prior.updated(evidence))
+            calibrator.fitted = msgspec.to_builtins(prior.updated(_evidence(collection, version)))
             calibrator.evidence = count
         tightened = _tighten(calibrator)
         if tightened or refit:
@@ -38,15 +38,25 @@ def recalibrate(collection: Collection) -> None:
             _judge_again(calibrator, tightened or count.bit_length() != before.bit_length())
 
 
-def _judge_again(calibrator: Calibrator, finished_batches_too: bool) -> None:
-    """Finished batches wait for the evidence to double, or a large collection would never rest."""
+def _judge_again(calibrator: Calibrator, every_page: bool) -> None:
+    """Most pages wait for the evidence to double, or a large collection would never rest."""
     collection = calibrator.collection
-    unseen = Value.objects.filter(answer=None, reading__model_version=calibrator.model_version)
+    unseen = Value.objects.filter(
+        field__record__page=OuterRef("pk"),
+        answer=None,
+        reading__model_version=calibrator.model_version,
+    )
+    which = Q() if every_page else Q(pk__in=_pages_ahead(collection))
+    staleness.mark_stale(collection, which & Q(Exists(unseen)), tally__unkeyed__gt=0)
+
+
+def _pages_ahead(collection: Collection) -> list[int]:
+    """Of the batches that are still open: those that come next, then those already finished."""
     batches = collection.batches.all()
-    if not finished_batches_too:
-        batches = batches.filter(pk__in=queue.open_tasks(collection).values("page__batch"))
-    pages = unseen.filter(field__record__page__batch__in=batches).values("field__record__page")
-    staleness.mark_stale(collection, pk__in=pages)
+    open_batches = [batch for batch, _open in tallies.by_batch(batches, [tallies.Of.OPEN])]
+    pages = PageTally.objects.filter(batch__in=open_batches, unkeyed__gt=0)
+    in_order = pages.alias(done=Q(to_check=0)).order_by("done", "page")
+    return list(in_order.values_list("page", flat=True)[:PAGES_AHEAD])
 
 
 def add_calibrator(collection: Collection, calibration: Calibration) -> None:
@@ -61,8 +71,14 @@ def fields_by_version(collection: Collection) -> dict[int, dict[str, Field]]:
     return {v.pk: {field.id: field for field in v.definition.fields} for v in versions}
 
 
-def _evidence(collection: Collection, judged: QuerySet[Value], version: str) -> list[Evidence]:
+def _evidence(collection: Collection, version: str) -> list[Evidence]:
     """Pages that the model learnt from are left out whole."""
+    judged = Value.objects.filter(
+        answer__collection=collection,
+        machine_right__isnull=False,
+        reading__model_version=version,
+        field__record__page__batch__deleted=False,
+    )
     learnt = collection.learnt_models.filter(version=version, pages__isnull=False).values("pages")
     unlearnt = judged.exclude(field__record__page__in=learnt).filter(field__record__removed=False)
     newest = unlearnt.order_by("-answer").values_list(
@@ -89,20 +105,20 @@ def _tighten(calibrator: Calibrator) -> bool:
     )
     types = {f.id: f.type for own in fields_by_version(collection).values() for f in own.values()}
     before = dict(calibrator.caution)
-    for key in set(samples.filter(wrong=True).values_list("field__key", flat=True)):
-        own = samples.filter(field__key=key).select_related(
-            "field__record", "field__value__reading"
+    rates = audit(collection).fields
+    for key in (key for key, own in rates.items() if own.accepted and own.accepted.rate):
+        own = samples.filter(field__key=key).order_by("-pk")
+        newest = list(
+            own.values_list("field", "field__record__page", "chance", "wrong")[:NEWEST_SAMPLES]
         )
-        newest = list(own.order_by("-pk")[:NEWEST_SAMPLES])
-        found = estimate([Drawn(s.field.record.page_id, s.chance, bool(s.wrong)) for s in newest])
+        found = estimate([Drawn(page, chance, bool(wrong)) for _, page, chance, wrong in newest])
         if found and found.low > collection.target_error:
-            expected = _expected(calibrator.calibration, key, types[key], newest)
+            expected = _expected(calibrator.calibration, key, types[key], [s[0] for s in newest])
             calibrator.caution[key] = round(max(1, found.rate / expected), 1)
     return before != dict(calibrator.caution)
 
 
-def _expected(
-    calibration: Calibration, key: str, type: str, samples: Sequence[FieldSample]
-) -> float:
-    signals = [reading.signals for s in samples if (reading := s.field.value.reading)]
+def _expected(calibration: Calibration, key: str, type: str, fields: Sequence[int]) -> float:
+    read = Value.objects.filter(field__in=fields, reading__isnull=False)
+    signals = list(read.values_list("reading__signals", flat=True))
     return sum(calibration.errors(key, type, signals)) / len(signals)

@@ -5,13 +5,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from django.db import transaction
+from django.db.models import Exists, OuterRef
+from django.db.models.functions import Coalesce
 
-from archive.models import Collection, Record
-from archive.review import staleness
+from archive.models import Answer, Collection, Page
+from archive.review import staleness, tallies
 
 FEWEST, MOST, ROWS_WANTED = 5, 20, 150
 MOST_SURVEYED = 1500
+STRIDES = 30  # new pages for every MOST_SURVEYED, before a large collection is surveyed again
 PAGES_A_HAND = 2  # so that either can be held back
 ANOTHER_HAND = 0.1  # a distance between two pages' hands
 FEWEST_IN_A_HAND = 8  # pages, for it to be worth starters of its own
@@ -28,25 +30,31 @@ class Candidate:
 
 def choose_starters(collection: Collection) -> None:
     """Until people begin on them, the choice is made again as pages arrive."""
-    pages = staleness.read_pages(collection).exclude(hand=[]).exclude(initials="")
-    count = pages.count()
-    if count == collection.pages_surveyed:
+    counts = tallies.totals(collection.batches.all(), tallies.Of.ROWS)
+    if (
+        abs(counts["pages"] - collection.pages_surveyed)
+        <= counts["pages"] // MOST_SURVEYED * STRIDES
+    ):
         return
-    rows = Record.objects.filter(page__in=pages, removed=False).count()
-    wanted = min(math.ceil(ROWS_WANTED * count / max(rows, 1)), MOST, count // 4)
+    pages = staleness.read_pages(collection).exclude(hand=[]).exclude(initials="").order_by("pk")
+    rows = dict(pages.values_list("pk", Coalesce("tally__records", 0)))
+    count = len(rows)
+    wanted = min(math.ceil(ROWS_WANTED * count / max(sum(rows.values()), 1)), MOST, count // 4)
     wanted = max(FEWEST, wanted) if count >= FEWEST else PAGES_A_HAND
-    begun = pages.filter(pk__in=collection.answers.values("field__record__page"))
+    begun = pages.filter(Exists(Answer.objects.filter(field__record__page=OuterRef("pk"))))
     kept = list(begun.filter(starter=True).values_list("pk", flat=True))
     kept += begun.filter(starter=False).values_list("pk", flat=True)[: max(0, wanted - len(kept))]
-    every = [Candidate(*row) for row in pages.order_by("pk").values_list("pk", "hand", "initials")]
-    step = count // MOST_SURVEYED + 1
-    surveyed = [page for n, page in enumerate(every) if n % step == 0 or page.pk in kept]
-    chosen = covering(surveyed, kept, wanted)
-    with transaction.atomic():
-        read = staleness.read_pages(collection)
-        read.filter(starter=True).exclude(pk__in=chosen).update(starter=False, stale=True)
-        read.filter(starter=False, pk__in=chosen).update(starter=True, stale=True)
-        Collection.objects.filter(pk=collection.pk).update(pages_surveyed=count)
+    surveyed = pages.filter(pk__in=[*list(rows)[:: count // MOST_SURVEYED + 1], *kept])
+    candidates = [Candidate(*row) for row in surveyed.values_list("pk", "hand", "initials")]
+    _set_starters(collection, set(covering(candidates, kept, wanted)))
+    Collection.objects.filter(pk=collection.pk).update(pages_surveyed=counts["pages"])
+
+
+def _set_starters(collection: Collection, chosen: set[int]) -> None:
+    """A page at a time, so that no lock is held while another is waited for."""
+    before = staleness.read_pages(collection).filter(starter=True).values_list("pk", flat=True)
+    for pk in chosen ^ set(before):
+        Page.objects.filter(pk=pk).update(starter=pk in chosen, stale=True)
 
 
 def covering(pages: Sequence[Candidate], kept: Sequence[int], wanted: int) -> list[int]:

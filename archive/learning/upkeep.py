@@ -2,16 +2,15 @@
 
 from datetime import timedelta
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from archive.celery import app
 from archive.learning import lessons
 from archive.learning.calibrating import recalibrate
 from archive.learning.starters import choose_starters
-from archive.models import Collection
-from archive.review import staleness, tallies
-from archive.review.teams import team_of
+from archive.models import Answer, Collection, FieldSample
+from archive.review import staleness, tallies, teams
 from archive.review.values import refresh_stale
 
 TASK_NAME = "kinscribe.upkeep"
@@ -30,10 +29,10 @@ def nudge() -> None:
 
 def keep_up_all() -> bool:
     """Says whether there is more to do."""
-    return False in [keep_up(collection) for collection in due().order_by("upkeep_at")]
+    return False in [keep_up(collection, polite=True) for collection in due().order_by("upkeep_at")]
 
 
-def keep_up(collection: Collection, seconds: float = SLICE_SECONDS) -> bool:
+def keep_up(collection: Collection, seconds: float = SLICE_SECONDS, polite: bool = False) -> bool:
     """Says whether it finished."""
     Collection.objects.filter(pk=collection.pk).update(upkeep_at=timezone.now() + EVEN_IF_QUIET)
     collection.refresh_from_db()
@@ -46,19 +45,16 @@ def keep_up(collection: Collection, seconds: float = SLICE_SECONDS) -> bool:
             lessons.start_lesson(collection)
     else:
         staleness.ask_for_upkeep(collection.pk)
-    if not (finished := refresh_stale(pages, seconds) & tallies.fold(seconds)):
+    settled, folded = refresh_stale(pages, seconds, polite), tallies.fold(seconds)
+    if not (settled and folded):
         staleness.ask_for_upkeep(collection.pk)
-    return finished
+    return settled and folded
 
 
 def _notice_team(collection: Collection) -> None:
     """Who is left to ask decides whether a field is finished."""
-    team = team_of(collection.pk)
-    listed = [sorted(team.keyers), sorted(team.arbitrators)]
-    if listed != collection.team:
-        staleness.mark_stale(collection, pk__in=collection.answers.values("field__record__page"))
-        staleness.mark_stale(
-            collection, pk__in=collection.field_samples.values("field__record__page")
-        )
-        staleness.mark_stale(collection, sample__isnull=False)
-        Collection.objects.filter(pk=collection.pk).update(team=listed)
+    if (team := teams.what_matters(collection.pk)) != collection.team:
+        on_it = {"field__record__page": OuterRef("pk")}
+        answered, drawn = (Exists(rows.objects.filter(**on_it)) for rows in (Answer, FieldSample))
+        staleness.mark_stale(collection, Q(sample__isnull=False) | Q(answered) | Q(drawn))
+        Collection.objects.filter(pk=collection.pk).update(team=team)

@@ -23,6 +23,9 @@ class FieldSample(models.Model):
     decided = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
 
+    class Meta:
+        indexes = [models.Index(fields=["collection", "model_version", "basis", "id"])]
+
 
 class PageSample(models.Model):
     """A page that the audit drew, to be searched for rows that the index lacks."""

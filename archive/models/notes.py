@@ -26,3 +26,6 @@ class Note(models.Model):
     closed_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     closed_at = models.DateTimeField(null=True)
     reply_seen = models.BooleanField(default=False)
+
+    class Meta:
+        indexes = [models.Index(fields=["collection", "closed_at", "id"])]

@@ -23,7 +23,7 @@ class Basis(models.TextChoices):
     DISPUTED = "disputed", _("People differ, and nobody is left to ask")
     ACCEPTED = "accepted", _("Accepted unseen")
     SINGLE_KEYED = "single_keyed", _("Single-keyed")
-    IMPORTED = "imported", _("From an uploaded index")
+    IMPORTED = "imported", _("Imported")
     CONFIRMED = "confirmed", _("The machine’s reading, confirmed")
     AGREED = "agreed", _("A person and the machine agree")
     DOUBLE_KEYED = "double_keyed", _("Two people agree")
@@ -43,9 +43,10 @@ class Way(models.TextChoices):
     BLIND = "blind", _("Keyed blind")
     SIGHTED = "sighted", _("Keyed beside the machine’s reading")
     ARBITRATION = "arbitration", _("Arbitration")
+    SUGGESTION = "suggestion", _("On a reader’s suggestion")
     KNOWN = "known", _("Known-answer field")
     EDITOR = "editor", _("In the editor")
-    IMPORTED = "imported", _("From an uploaded index")
+    IMPORTED = "imported", _("Imported")
 
 
 class Task(models.Model):
@@ -89,6 +90,11 @@ class AnswerSet(models.QuerySet["Answer"]):
         """Those that have a say in a value."""
         return self.filter(late=False, withdrawn=False).exclude(way=Way.KNOWN)
 
+    def start_of_newest(self, count: int) -> int:
+        """An id that keeps a search for recent answers from going through them all."""
+        newest = self.order_by("-pk").values_list("pk", flat=True)
+        return newest[count - 1 : count].first() or 0
+
 
 class Answer(models.Model):
     """What a person keyed. Only ever added to, whether or not it comes to stand."""
@@ -112,7 +118,11 @@ class Answer(models.Model):
     objects = AnswerSet.as_manager()
 
     class Meta:
-        indexes = [models.Index(fields=["collection", "author", "way"])]
+        indexes = [
+            models.Index(fields=["collection", "author", "way"]),
+            models.Index(fields=["collection", "author", "created_at", "way", "field"]),
+            models.Index(fields=["collection", "id"]),
+        ]
 
 
 class Value(models.Model):
@@ -152,6 +162,7 @@ class LineAnswer(models.Model):
     line = models.ForeignKey(Line, models.RESTRICT, related_name="answers")
     author = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     text = models.TextField(blank=True)
+    imported = models.BooleanField(default=False)  # from an uploaded transcription
     late = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
 

@@ -23,6 +23,7 @@ class PageTally(models.Model):
     class Meta:
         indexes = [
             models.Index(fields=["lot", "batch"], condition=Q(unkeyed__gt=0), name="unkeyed_pages"),
+            models.Index(fields=["batch", "page"], condition=Q(to_check__gt=0), name="open_pages"),
             models.Index(fields=["batch"], condition=Q(disputed__gt=0), name="disputed_pages"),
         ]
 

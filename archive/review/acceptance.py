@@ -2,13 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import compress
+from typing import TypeVar
 
-from archive.models import UNSETTLED, Calibrator, Content, Value
+from archive.models import UNSETTLED, Calibrator, Value
 from recognition.confidence.calibration import Evidence, accepted
 from recognition.record_templates import Field
 
 # Of the target. What is accepted stays so up to the whole of it, or each refit would reopen some.
 TO_BE_ACCEPTED = 0.9
+Cell = TypeVar("Cell", Value, int)  # a value, or its id
 
 
 def evidence_of(page: int, field: Field, signals: list[float], right: bool, basis: str) -> Evidence:
@@ -43,29 +45,18 @@ def expected_errors(
 
 
 def acceptable(
-    errors: Mapping[Value, float],
-    sources: Mapping[Value, Value],
+    errors: Mapping[Cell, float],
+    sources: Mapping[Cell, Cell],
     target: float,
-    already: set[Value],
-) -> set[Value]:
+    already: set[Cell],
+) -> set[Cell]:
     """`errors` are of the readings that no person has seen, and `sources` of the dittos."""
     # A wrong value is wrong again in every ditto of it, so they answer for its risk too.
     shared = {v: e + (errors.get(sources[v], 0) if v in sources else 0) for v, e in errors.items()}
 
-    def within(limit: float) -> set[Value]:
+    def within(limit: float) -> set[Cell]:
         passed = set(compress(shared, accepted(list(shared.values()), limit)))
         of_keyed = {v for v in errors if v in sources and sources[v] not in passed}
         return passed | {ditto for ditto in of_keyed if errors[ditto] <= limit}
 
     return within(TO_BE_ACCEPTED * target) | (within(target) & already)
-
-
-def sources_in(column: Sequence[Value]) -> dict[Value, Value]:
-    """For each ditto, what it repeats on this page."""
-    sources, above = {}, None
-    for value in column:
-        if value.content == Content.TEXT:
-            above = value
-        elif value.content == Content.DITTO and above:
-            sources[value] = above
-    return sources

@@ -14,6 +14,7 @@ from archive.models import (
     Line,
     LineAnswer,
     Membership,
+    Suggestion,
     Task,
     User,
     Value,
@@ -37,7 +38,7 @@ def tidy(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", text).split())
 
 
-def interpret(field: Field, text: str, author: User) -> Answer:
+def interpret(field: Field, text: str, author: User | None) -> Answer:
     """The answer that the text amounts to, not yet saved."""
     page = field.record.page
     answer = Answer(
@@ -60,7 +61,7 @@ def interpret(field: Field, text: str, author: User) -> Answer:
     return answer
 
 
-def as_typed(keyed: Answer | Value) -> str:
+def as_typed(keyed: Answer | Value | Suggestion) -> str:
     """The text that `interpret` would take to mean the same."""
     marks: dict[str, str] = {Content.UNREADABLE: UNREADABLE, Content.DITTO: '"'}
     return keyed.written or marks.get(keyed.content, keyed.standard)
@@ -93,22 +94,32 @@ def objection(answer: Answer) -> str:
     return _("That is not understood as a date, or it could be two.")
 
 
+def take_turn(task: Task, user: User) -> Membership:
+    """Lock the person, so that their tabs take turns, and then the page: always in this order."""
+    members = Membership.objects.select_for_update(of=["self"], no_key=True)
+    member = members.select_related("collection").get(collection=task.collection_id, user=user)
+    if task.field:
+        task.field.record.page = task.page
+    task.page.lock()
+    return member
+
+
 @transaction.atomic
 def answer_task(task: Task, text: str, author: User) -> Answer:
-    """Answering a task again corrects one's own answer, until someone else has answered."""
-    field = task.field
-    assert field
-    # In the order in which `queue.hand` takes its locks.
-    members = Membership.objects.select_for_update(of=["self"]).select_related("collection")
-    member = members.get(collection=task.collection_id, user=author)
-    field.record.page.lock()
-    answer = interpret(field, text, author)
+    assert task.field
+    member = take_turn(task, author)
     earlier = task.answers.filter(author=author).last()
+    return keep(task, interpret(task.field, text, author), member, earlier)
+
+
+def keep(task: Task, answer: Answer, member: Membership, earlier: Answer | None) -> Answer:
+    """Call this after `take_turn`. It corrects an `earlier` one, until another person answers."""
+    field = answer.field
     if earlier and as_typed(earlier) == as_typed(answer):
         return earlier
     answer.task, answer.way, answer.mode = task, task.way, member.collection.mode
     answer.trusted = not member.unreliable
-    answer.late = not (queue.close(task, author) or (earlier and _may_correct(earlier)))
+    answer.late = not (queue.close(task, member) or (earlier and _may_correct(earlier)))
     if task.way == Way.KNOWN and not answer.late:
         answer.right = known_answers.is_right(answer)
     answer.save()

@@ -16,6 +16,7 @@ from archive.review.tallies import Of
 from recognition.record_templates import NAME_TYPES
 from recognition.scoring.intervals import Drawn, Interval, Sums, from_sums, sums_of
 
+FEWEST_SAMPLES = 20  # for a rate to be shown
 MOST_UNCHECKABLE = 0.1  # of the fields, for a rate still to speak for them all
 GRAIN = 2**-16  # multiples of it are added and taken away again without a remainder
 ALL, RECORDS, ROWS = "*", "*records", "*rows"  # in place of a field's id
@@ -74,6 +75,10 @@ def audit(collection: Collection) -> Audit:
         undecided=round(sums.get("undecided", 0)),
         uncheckable=round(sums.get("uncheckable", 0)),
     )
+
+
+def is_enough(interval: Interval | None, fewest: int = FEWEST_SAMPLES) -> bool:
+    return interval is not None and interval.samples >= fewest
 
 
 def _rates(sums: Mapping[str, float], key: str, label: str) -> Rates:

@@ -136,7 +136,8 @@ def _note(value: Value, choices: tuple[str, ...]) -> tuple[str, bool]:
 
 def _line_cell(line: Line, label: str) -> Cell:
     if answer := standing_answer(line):
-        status = f"{Basis.EDITED.label} · {answer.author or '–'}"
+        how = _("From an uploaded transcription") if answer.imported else Basis.EDITED.label
+        status = f"{how} · {answer.author or '–'}"
         text, seen = answer.text, answer.pk
         return Cell("line", line.pk, label, line.box, text, seen, "checked", status, confirmed=True)
     status = f"{Basis.DOUBTED.label} · {_sureness(line.confidence, calibrated=False)}"

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
-from archive.models import Answer, Field, FieldSample, Reading, Value, Way
+from archive.models import Answer, Field, FieldSample, Reading, Suggestion, Value, Way
 from archive.review.answers import as_typed
 from archive.review.cells import status_of, tint_of
+from archive.review.headings import copies_of
 from recognition.results import Box
 
 
@@ -13,6 +14,7 @@ class FieldHistory:
     value: Value
     readings: list[Reading]
     answers: list[Answer]
+    suggestions: list[Suggestion]
     sample: FieldSample | None  # kept back until it is decided, so that it stays unmarked
 
     @property
@@ -35,15 +37,13 @@ class FieldHistory:
 
 
 def field_history(field: Field) -> FieldHistory:
-    """Oldest first. A heading's answers may be on any row's copy of it."""
-    page = field.record.page
-    copies = Field.objects.filter(record__page=page, key=field.key)
-    if field.key not in page.definition.heading_ids:
-        copies = copies.filter(pk=field.pk)
+    """Oldest first."""
+    copies = copies_of(field)
     answers = Answer.objects.filter(field__in=copies).exclude(way=Way.KNOWN)
     return FieldHistory(
         field.value,
         list(field.readings.order_by("pk")),
         list(answers.select_related("author").order_by("pk")),
+        list(Suggestion.objects.filter(field__in=copies).order_by("pk")),
         FieldSample.objects.filter(field__in=copies, decided=True).first(),
     )

@@ -2,9 +2,19 @@
 
 from collections.abc import Sequence
 
-from archive.models import Answer, Task, Value
+from django.db.models import QuerySet
+
+from archive.models import Answer, Field, Task, Value
 
 SHARED = ("content", "written", "standard", "basis", "answer_id", "error", "drawn")
+
+
+def copies_of(field: Field) -> QuerySet[Field]:
+    """What was said of a heading may be on any row's copy. Any other field has only itself."""
+    page = field.record.page
+    if field.key in page.definition.heading_ids:
+        return Field.objects.filter(record__page=page, key=field.key)
+    return Field.objects.filter(pk=field.pk)
 
 
 def representative(copies: Sequence[Value], answers: Sequence[Answer]) -> Value:

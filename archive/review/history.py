@@ -62,7 +62,10 @@ def _line_answers(page: Page) -> Iterator[Entry]:
     for answer in answers.select_related("author", "line"):
         before, text = stood.get(answer.line_id, answer.line.text), answer.text or _("(blank)")
         what = _("Transcription")
-        yield Entry(answer.created_at, answer.author, None, what, before, text, answer.late)
+        way = _("From an uploaded transcription") if answer.imported else ""
+        yield Entry(
+            answer.created_at, answer.author, None, what, before, text, answer.late, way=way
+        )
         if not answer.late:
             stood[answer.line_id] = text
 

@@ -6,11 +6,13 @@ from collections.abc import Sequence
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
+from archive.accounts import embargo
 from archive.models import Answer, Basis, Content, Membership, Task, Value, Way
 from archive.review.votes import Text, as_answered
 
 SURE = (Basis.AGREED, Basis.DOUBLE_KEYED)
 NEWEST = 40  # of the sure values, to choose among
+ANSWERS_SEARCHED = 1000
 REMEMBERED = 30
 NEWCOMER = 6  # results
 # Answers between one known-answer field and the next.
@@ -22,16 +24,18 @@ def set_one(member: Membership) -> Task | None:
     """A new task for the member, if one is due. It has no holder yet, and is no one else's."""
     if member.until_known > 0:
         return None
-    own = Answer.objects.filter(collection=member.collection_id, author=member.user_id)
+    answers = Answer.objects.filter(collection=member.collection_id)
+    recent = answers.filter(pk__gte=answers.start_of_newest(ANSWERS_SEARCHED))
     sure = (
-        Value.objects.filter(answer__collection=member.collection_id, basis__in=SURE)
+        Value.objects.filter(answer__in=recent.exclude(author=member.user_id), basis__in=SURE)
         .filter(content=Content.TEXT, suspect=False, field__record__removed=False)
-        .filter(field__sample=None)
-        .exclude(answer__author=member.user_id)
+        .filter(field__sample=None, field__record__page__batch__deleted=False)
+        .filter(embargo.in_sight(member, "field__record__page", "field__record"))
         .select_related("field__record")
     )
     newest = list(sure.order_by("-answer")[:NEWEST])
-    seen = set(own.filter(field__in=[v.pk for v in newest]).values_list("field", flat=True))
+    keyed = Answer.objects.filter(field__in=[v.pk for v in newest]).values_list("field", "author")
+    seen = {field for field, author in keyed if author == member.user_id}
     member.until_known = AT_FIRST
     member.save(update_fields=["until_known"])
     if not (unseen := [value for value in newest if value.pk not in seen]):
@@ -52,8 +56,7 @@ def is_right(answer: Answer) -> bool | None:
     value = Value.objects.get(field=answer.field)
     if value.basis not in SURE or answer.content == Content.DITTO:
         return None
-    known = Text(value.content, value.written, value.standard)
-    return as_answered(answer, field, page).key(field) == known.key(field)
+    return as_answered(answer, field, page).key(field) == Text.of(value).key(field)
 
 
 def results(member: Membership) -> QuerySet[Answer]:

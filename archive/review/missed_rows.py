@@ -3,7 +3,7 @@
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from archive.models import Collection, Note, Page, PageSample, RowCount, Task, User, Way
+from archive.models import Collection, Membership, Note, Page, PageSample, RowCount, Task, User, Way
 from archive.review import queue, sampling
 from archive.review.counting import recount
 from archive.review.routing import END_OF_PAGE, Request, route_rows
@@ -12,7 +12,7 @@ from archive.review.teams import team_of
 
 def draw_page(page: Page, model_version: str) -> None:
     """Call this once, when the page is first read."""
-    share = Collection.objects.get(pk=page.batch.collection_id).audit_share
+    share = Collection._base_manager.get(pk=page.batch.collection_id).audit_share
     chance = sampling.page_chance(share)
     if sampling.lot(page.pk, "rows") < chance:
         PageSample.objects.create(page=page, chance=chance, model_version=model_version)
@@ -24,6 +24,7 @@ def count_rows(task: Task, missed: int, author: User) -> RowCount:
     page = task.page
     page.lock()
     sample = PageSample.objects.get(page=page)
+    member = Membership.objects.get(collection=task.collection_id, user=author)
     earlier = task.counts.filter(author=author).last()
     if earlier and earlier.missed == missed:
         return earlier
@@ -33,7 +34,7 @@ def count_rows(task: Task, missed: int, author: User) -> RowCount:
         author=author,
         rows=page.records.filter(removed=False).count(),
         missed=missed,
-        late=not (queue.close(task, author) or correcting),
+        late=not (queue.close(task, member) or correcting),
     )
     if missed:
         text = _("Rows that the index lacks: %d.") % missed

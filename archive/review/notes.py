@@ -5,7 +5,8 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from archive.models import Collection, Note, Task, User
+from archive.accounts import embargo
+from archive.models import Collection, Membership, Note, Task, User
 from archive.review.rows import fault_boxes
 from recognition.errors import InputError
 
@@ -37,9 +38,22 @@ def close_note(note: Note, reply: str, author: User) -> None:
     note.save()
 
 
+def _kept(collection: Collection) -> QuerySet[Note]:
+    return collection.notes.filter(page__batch__deleted=False)
+
+
+def written_by(member: Membership) -> QuerySet[Note]:
+    in_sight = embargo.in_sight(member, "page", "field__record")
+    return _kept(member.collection).filter(in_sight, author=member.user_id)
+
+
+def closed_notes(collection: Collection) -> QuerySet[Note]:
+    return _kept(collection).filter(closed_at__isnull=False)
+
+
 def open_notes(collection: Collection) -> QuerySet[Note]:
-    return collection.notes.filter(closed_at=None)
+    return _kept(collection).filter(closed_at=None)
 
 
-def unseen_replies(collection: Collection, user: User) -> QuerySet[Note]:
-    return collection.notes.filter(author=user, reply_seen=False).exclude(reply="")
+def unseen_replies(member: Membership) -> QuerySet[Note]:
+    return written_by(member).filter(reply_seen=False).exclude(reply="")

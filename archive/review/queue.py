@@ -4,16 +4,18 @@ from datetime import timedelta
 from enum import StrEnum
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, Max, Min, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from archive.models import Collection, Membership, Task, User, Way
-from archive.review import known_answers, staleness
+from archive.accounts import embargo
+from archive.models import Batch, Collection, Membership, PageTally, Record, Task, User, Way
+from archive.review import known_answers, routing, staleness, tallies
 from archive.review.teams import IDLE_AFTER
 
 LEASE = timedelta(minutes=10)
 AHEAD = 4  # tasks in hand, at the least, so that the next is loaded before it is wanted
 MOST_AT_ONCE = 600
+COUNTED_EXACTLY = 5000
 
 
 class Unit(StrEnum):
@@ -28,10 +30,36 @@ def open_tasks(collection: Collection) -> QuerySet[Task]:
     return Task.objects.filter(collection=collection, state=Task.State.OPEN)
 
 
+def _ways(member: Membership) -> list[Way]:
+    return [Way.BLIND, Way.SIGHTED, *([Way.ARBITRATION, Way.SUGGESTION] if member.may_edit else [])]
+
+
+def _in_sight(member: Membership) -> Q:
+    """Nobody is given what is in the bin. A count of rows shows all of a page's records."""
+    shown = Q(page__batch__deleted=False) & embargo.in_sight(member, "page", "field__record")
+    if embargo.is_stranger(member):
+        withdrawn = Record.objects.filter(page=OuterRef("page"), withdrawn=True)
+        shown &= Q(field__isnull=False) | ~Exists(withdrawn)
+    return shown
+
+
 def open_to(member: Membership) -> QuerySet[Task]:
     """The tasks that this member may be given, whoever holds them now."""
-    ways = [Way.BLIND, Way.SIGHTED, *([Way.ARBITRATION] if member.may_edit else [])]
-    return open_tasks(member.collection).filter(way__in=ways).exclude(barred=member.user_id)
+    tasks = open_tasks(member.collection).filter(_in_sight(member), way__in=_ways(member))
+    return tasks.exclude(barred=member.user_id)
+
+
+def left_for(member: Membership) -> int:
+    """Among many, the few that would check the member's own answers are not taken off."""
+    by_way = tallies.totals(_batches(member), tallies.Of.OPEN)
+    count = sum(by_way[way] for way in _ways(member))
+    if count > COUNTED_EXACTLY:
+        return count
+    return sum(open_to(member).filter(priority__range=span).count() for span in _spans(member))
+
+
+def _batches(member: Membership) -> QuerySet[Batch]:
+    return member.collection.batches.exclude(pk__in=embargo.hidden_from(member))
 
 
 def held_by(member: Membership) -> QuerySet[Task]:
@@ -42,24 +70,19 @@ def held_by(member: Membership) -> QuerySet[Task]:
 @transaction.atomic
 def hand(member: Membership, unit: Unit = Unit.FIELD) -> list[Task]:
     """The tasks that the member holds, in their turn, topped up a unit at a time."""
-    # The lock makes a person's tabs take turns.
-    locked = Membership.objects.select_for_update().get(pk=member.pk)
+    # The lock makes a person's tabs take turns. No other is waited for, so none can deadlock.
+    locked = Membership.objects.select_for_update(no_key=True).get(pk=member.pk)
     locked.collection = member.collection
     _note_presence(locked)
-    renew(locked)
-    turns = list(held_by(locked).values_list("turn", flat=True))
-    held, turn = len(turns), max(turns, default=0)
+    held, turn = _renew(locked)
     while held < AHEAD and (wanted := _next_unit(locked, unit, AHEAD - held)):
         turn += 1
-        held += _take(locked, Task.objects.filter(pk__in=wanted).filter(_free()), turn)
+        held += _take(locked, wanted, turn)
         if known := known_answers.set_one(locked):
             turn += 1
-            held += _take(locked, Task.objects.filter(pk=known.pk), turn)
-    return list(
-        held_by(locked)
-        .select_related("field__record__page__batch", "page__batch")
-        .order_by("turn", "priority", "pk")
-    )
+            held += _take(locked, [known.pk], turn)
+    tasks = held_by(locked).filter(_in_sight(locked)).select_related("field__record")
+    return list(tasks.order_by("turn", "priority", "pk"))
 
 
 def _note_presence(member: Membership) -> None:
@@ -69,49 +92,85 @@ def _note_presence(member: Membership) -> None:
         staleness.ask_for_upkeep(member.collection_id)
 
 
+def _renew(member: Membership) -> tuple[int, int]:
+    """Lets go of what has been hidden since. Gives how many are left, and the last turn."""
+    held = held_by(member)
+    turns = dict(held.filter(_in_sight(member)).values_list("pk", "turn"))
+    if _untouched(held).update(lease_until=timezone.now() + LEASE) != len(turns):
+        _let_go(held.exclude(pk__in=turns))
+    return len(turns), max(turns.values(), default=0)
+
+
+def _locking(tasks: QuerySet[Task]) -> QuerySet[Task]:
+    """Less those that someone else is taking or routing just now."""
+    return tasks.select_for_update(of=["self"], skip_locked=True, no_key=True)
+
+
+def _untouched(tasks: QuerySet[Task]) -> QuerySet[Task]:
+    return Task.objects.filter(pk__in=_locking(tasks).values("pk"))
+
+
 def _free() -> Q:
     return Q(state=Task.State.OPEN) & (Q(holder=None) | Q(lease_until__lt=timezone.now()))
 
 
 def _next_unit(member: Membership, unit: Unit, fields: int) -> list[int]:
     free = open_to(member).filter(_free()).exclude(skipped_by=member.user_id)
-    free = free.order_by("priority", "pk")
-    if unit != Unit.FIELD and (first := free.values_list("page", "field__record").first()):
-        fields, free = MOST_AT_ONCE, free.filter(page=first[0])
-        if unit == Unit.RECORD:
-            free = free.filter(field__record=first[1])
-    return list(free.values_list("pk", flat=True)[:fields])
+    free = _locking(free).order_by("priority", "pk")
+    for span in _spans(member):
+        rows = free.filter(priority__range=span).values_list("pk", "page", "field__record")
+        if first := list(rows[: fields if unit == Unit.FIELD else 1]):
+            break
+    else:
+        return []
+    if unit == Unit.FIELD:
+        return [pk for pk, _page, _record in first]
+    _pk, page, record = first[0]
+    same = free.filter(Q(field__record=record) if unit == Unit.RECORD else Q(), page=page)
+    return list(same.values_list("pk", flat=True)[:MOST_AT_ONCE])
 
 
-def _take(member: Membership, tasks: QuerySet[Task], turn: int) -> int:
+def _spans(member: Membership) -> list[tuple[float, float]]:
+    """Of priorities, so that the tasks of hidden batches are not gone through one by one."""
+    batches = _batches(member)
+    if (
+        not Batch._base_manager.filter(collection=member.collection_id)
+        .exclude(pk__in=batches)
+        .exists()
+    ):
+        return [routing.EVERY_PRIORITY]
+    pages = PageTally.objects.filter(batch__in=batches, to_check__gt=0)
+    ends = pages.aggregate(first=Min("page"), last=Max("page"))
+    return routing.priorities_of(**ends) if ends["first"] else []
+
+
+def _take(member: Membership, pks: list[int], turn: int) -> int:
+    tasks = Task.objects.filter(_free(), pk__in=pks)
     return tasks.update(holder=member.user_id, lease_until=timezone.now() + LEASE, turn=turn)
 
 
-def renew(member: Membership) -> None:
-    held_by(member).update(lease_until=timezone.now() + LEASE)
-
-
+@transaction.atomic
 def release(member: Membership) -> None:
     _let_go(held_by(member))
 
 
 def _let_go(tasks: QuerySet[Task]) -> int:
-    dropped = tasks.filter(way=Way.KNOWN).update(state=Task.State.WITHDRAWN)
-    return dropped + tasks.update(holder=None, lease_until=None)
+    dropped = _untouched(tasks.filter(way=Way.KNOWN)).update(state=Task.State.WITHDRAWN)
+    return dropped + _untouched(tasks).update(holder=None, lease_until=None)
 
 
-def close(task: Task, user: User) -> bool:
-    """Mark the task answered, if the user holds it, or if nobody does and they may have it."""
-    this = Task.objects.filter(pk=task.pk, state=Task.State.OPEN)
+def close(task: Task, member: Membership) -> bool:
+    """Mark the task answered, if the member holds it, or if nobody does and they may have it."""
+    this, user = Task.objects.filter(pk=task.pk, state=Task.State.OPEN), member.user_id
     if this.filter(holder=user).update(state=Task.State.ANSWERED):
         return True
-    member = Membership.objects.get(collection=task.collection_id, user=user)
     allowed = open_to(member).filter(pk=task.pk).exists()
     return allowed and bool(this.filter(_free()).update(state=Task.State.ANSWERED, holder=user))
 
 
 @transaction.atomic
 def skip(task: Task, user: User) -> None:
+    task.page.lock()  # so that it is not being routed, which would have it passed over
     if _let_go(Task.objects.filter(pk=task.pk, holder=user, state=Task.State.OPEN)):
         task.skipped_by.add(user)
 

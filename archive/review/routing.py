@@ -9,6 +9,8 @@ from archive.models import Page, Task, Way
 
 TIER = 1e9  # more than any page's id
 ROW_STEP, COLUMN_STEP = 1e-3, 1e-5
+TIERS = 3
+EVERY_PRIORITY = (0, TIERS * TIER)
 END_OF_PAGE = (999, 0)
 
 
@@ -80,3 +82,8 @@ def _priority(page: Page, request: Request) -> float:
     tier = 0 if request.pressing else 1 if page.starter else 2
     row, column = request.place
     return tier * TIER + page.pk + min(row, 999) * ROW_STEP + min(column, 99) * COLUMN_STEP
+
+
+def priorities_of(first: int, last: int) -> list[tuple[float, float]]:
+    """Those that the tasks of the pages from one id to another can have, in order."""
+    return [(tier * TIER + first, tier * TIER + last + 1) for tier in range(TIERS)]

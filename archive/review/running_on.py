@@ -3,8 +3,6 @@
 Nothing links them in the database, so pages may be read in any order, and again.
 """
 
-from copy import copy
-
 from archive.models import Content, Page, Value
 from archive.review.dittos import page_before
 from archive.review.values import Row, rows_of
@@ -27,21 +25,6 @@ def page_continued(page: Page) -> Page | None:
     before = page_before(page) if page.records.filter(unopened=True).exists() else None
     starts, ends = (rows_of(before), rows_of(page)) if before else ([], [])
     return before if starts and ends and carries_on(starts[-1], ends[0]) else None
-
-
-def as_one(field: Field, halves: list[Value]) -> Value:
-    """A person's text before the machine's, and the start's before the end's. Never save it."""
-    said = [value for value in halves if value.content == Content.TEXT]
-    if not (field.many and said[1:]):
-        return max(halves, key=_weight)
-    whole = copy(said[0])
-    whole.written = "; ".join(value.written for value in said)
-    whole.standard = "; ".join(value.standard or value.written for value in said)
-    return whole
-
-
-def _weight(value: Value) -> tuple[bool, bool, bool]:
-    return value.content == Content.TEXT, value.content != Content.BLANK, bool(value.answer_id)
 
 
 def _tell_apart(field: Field, first: Value, second: Value) -> bool:

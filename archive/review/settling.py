@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from django.db.models import Q
+
 from archive.models import (
     UNSETTLED,
     Answer,
@@ -15,15 +17,16 @@ from archive.models import (
     FieldSample,
     Mode,
     Page,
+    Suggestion,
     Value,
     Way,
 )
-from archive.review import acceptance, sampling
+from archive.review import acceptance, repeating, sampling
 from archive.review.headings import representative, share_heading
 from archive.review.routing import Request, route
-from archive.review.teams import team_of
-from archive.review.verdicts import Case, Claim, Verdict, Vote, decide
-from archive.review.votes import NOTHING_ABOVE, Text, as_answered, as_read, votes_of
+from archive.review.teams import embargoed, team_of
+from archive.review.verdicts import Case, Claim, Team, Verdict, Vote, decide
+from archive.review.votes import NOTHING_ABOVE, Text, as_answered, as_read, unheard, votes_of
 from recognition.record_templates import NAME_TYPES, Field
 
 SETTLED = ("content", "written", "standard", "basis", "answer_id", "ditto_of_id")
@@ -35,6 +38,7 @@ ERROR_DRIFT = 0.2  # a smaller change of an expected error is not worth a write
 class _Cell:
     value: Value
     answers: list[Answer]
+    suggestions: list[Suggestion]
     sample: FieldSample | None
     in_use: bool
     votes: dict[Vote, Answer]
@@ -43,17 +47,16 @@ class _Cell:
 
 def settle(page: Page, keys: Keys[str] | None = None) -> bool:
     """Of all the columns, or some. Call it with the page locked. Says whether any text changed."""
-    values = Value.objects.filter(field__record__page=page)
-    answers = Answer.objects.filter(field__record__page=page, late=False, withdrawn=False)
-    if keys is not None:
-        values, answers = values.filter(field__key__in=keys), answers.filter(field__key__in=keys)
+    here = Q(field__record__page=page) & (Q() if keys is None else Q(field__key__in=keys))
+    values = Value.objects.filter(here)
+    answers = Answer.objects.filter(here, late=False, withdrawn=False)
     columns: dict[str, list[Value]] = defaultdict(list)
     for value in values.select_related("field__record", "field__sample", "reading").order_by(
         "field__record__position", "pk"
     ):
         columns[value.field.key].append(value)
     before = {v: _state(v) for column in columns.values() for v in column}
-    settling = _Settling(page, list(answers.order_by("pk")))
+    settling = _Settling(page, list(answers.order_by("pk")), list(Suggestion.objects.filter(here)))
     for field in page.definition.fields:
         if column := columns.get(field.id):
             settling.column(field, column)
@@ -80,9 +83,11 @@ def _save(changed: Sequence[Value], before: dict[Value, tuple[object, ...]]) -> 
 
 
 class _Settling:
-    def __init__(self, page: Page, answers: Sequence[Answer]) -> None:
-        self.page = page
-        self.collection = Collection.objects.get(pk=page.batch.collection_id)
+    def __init__(
+        self, page: Page, answers: Sequence[Answer], suggestions: Sequence[Suggestion]
+    ) -> None:
+        self.page, self.suggestions = page, suggestions
+        self.collection = Collection._base_manager.get(pk=page.batch.collection_id)
         calibrators = self.collection.calibrators.filter(retired=False).defer("prior")
         self.calibrators = {each.model_version: each for each in calibrators}
         self.team = team_of(self.collection.pk)
@@ -99,11 +104,21 @@ class _Settling:
     def rows(self) -> int:
         return self.page.records.filter(removed=False).count()
 
+    @cached_property
+    def _embargoed(self) -> bool:
+        return self.page.withdrawn or self.page.batch_id in embargoed(self.collection.pk)
+
+    def _team_for(self, value: Value) -> Team:
+        kept_back = self.team.strangers and (self._embargoed or value.field.record.withdrawn)
+        return self.team.without(self.team.strangers) if kept_back else self.team
+
     def column(self, field: Field, values: list[Value]) -> None:
         if field.id in self.page.definition.heading_ids:
             answers = sorted((a for v in values for a in self.answers[v.pk]), key=lambda a: a.pk)
             source = representative(values, answers)
-            self._cells(field, [self._cell(source, answers, field.enabled and self.rows > 0)])
+            cell = self._cell(source, answers, field.enabled and self.rows > 0)
+            cell.suggestions = [s for value in values for s in self._suggested(value)]
+            self._cells(field, [cell])
             share_heading(source, values)
         else:
             used = [field.enabled and not value.field.record.removed for value in values]
@@ -112,17 +127,20 @@ class _Settling:
 
     def _cell(self, value: Value, answers: list[Answer], in_use: bool) -> _Cell:
         sample = getattr(value.field, "sample", None)
-        case = Case(self.collection.mode, self.team, shown_to=self.shown_to[value.pk])
-        return _Cell(value, answers, sample, in_use, {}, case)
+        case = Case(self.collection.mode, self._team_for(value), shown_to=self.shown_to[value.pk])
+        return _Cell(value, answers, self._suggested(value), sample, in_use, {}, case)
+
+    def _suggested(self, value: Value) -> list[Suggestion]:
+        return [each for each in self.suggestions if each.field_id == value.pk]
 
     def _cells(self, field: Field, cells: list[_Cell]) -> None:
         """What people said comes first: it tells how far the page's readings can be trusted."""
         top = cells[0].value
-        above = (
-            Text(Content.TEXT, "", top.standard).key(field) if top.ditto_of_id else NOTHING_ABOVE
-        )
-        for cell in cells:
-            above = self._hear(cell, field, above)
+        carried = Text(Content.TEXT, "", top.standard).key(field) if top.ditto_of_id else None
+        column = repeating.walk(cell.value for cell in cells)
+        for cell, (_value, source) in zip(cells, column, strict=True):
+            above = Text.of(source).key(field) if source else carried
+            self._hear(cell, field, NOTHING_ABOVE if above is None else above)
         accepted = self._judge(cells, field)
         for cell in cells:
             cell.case = replace(cell.case, acceptable=cell.value in accepted)
@@ -132,18 +150,17 @@ class _Settling:
                 verdict = self._audit(cell, field, verdict)
                 self._request(cell, field, verdict)
 
-    def _hear(self, cell: _Cell, field: Field, above: str) -> str:
-        """Let the answers set the value's text. Gives the key that a ditto below would repeat."""
+    def _hear(self, cell: _Cell, field: Field, above: str) -> None:
+        """Let the answers set the value's text. `above` is the key that a ditto would repeat."""
         value, sample, read = cell.value, cell.sample, as_read(cell.value.reading)
         cell.votes = votes_of(cell.answers, field, self.page, above)
-        claimed = sample and Text(sample.content, sample.written, sample.standard)
         cell.case = replace(
             cell.case,
             is_name=field.type in NAME_TYPES,
             machine=read.key(field, above) if value.reading and value.reading.confidence else None,
             first_way=self._first_way(value),
             votes=list(cell.votes),
-            claim=Claim(claimed.key(field, above), sample.after) if sample and claimed else None,
+            claim=Claim(Text.of(sample).key(field, above), sample.after) if sample else None,
         )
         verdict = decide(cell.case)
         answer = cell.votes[verdict.vote] if verdict.vote else next(reversed(cell.answers), None)
@@ -154,12 +171,11 @@ class _Settling:
         value.answer_id, value.machine_right = answer.pk if answer else None, None
         if verdict.vote:
             value.basis = verdict.basis
-            blind = any(v.trusted and v.way in (Way.BLIND, Way.IMPORTED) for v in cell.votes)
-            if blind and value.reading and value.reading.signals:
-                value.machine_right = verdict.vote.key == read.key(field, above)
-        record = value.field.record
-        passed_over = record.removed or (record.unexplained and not answer)
-        return above if passed_over or text.content == Content.BLANK else text.key(field, above)
+        unprompted = cell.case.unprompted
+        judge = (verdict if unprompted is cell.case else decide(unprompted)).vote
+        blind = any(v.trusted and v.way in (Way.BLIND, Way.IMPORTED) for v in cell.votes)
+        if judge and blind and value.reading and value.reading.signals:
+            value.machine_right = judge.key == read.key(field, above)
 
     def _first_way(self, value: Value) -> Way:
         if self.collection.mode != Mode.CONFIRM or self.page.starter or not value.reading:
@@ -177,19 +193,21 @@ class _Settling:
             if drifted and not (cell.answers and value.error):
                 value.error = error
             audited = cell.sample and cell.sample.basis == Basis.ACCEPTED
-            if error is not None and cell.in_use and (audited or not cell.answers):
+            unprompted = any(answer.way != Way.SUGGESTION for answer in cell.answers)
+            if error is not None and cell.in_use and (audited or not unprompted):
                 unseen[value] = error
         if self.page.starter:
             return set()
         already = {value for value in unseen if value.basis == Basis.ACCEPTED}
-        sources = acceptance.sources_in(column)
+        sources = repeating.sources_in(column)
         return acceptance.acceptable(unseen, sources, self.collection.target_error, already)
 
     def _audit(self, cell: _Cell, field: Field, verdict: Verdict) -> Verdict:
         case, sample = cell.case, cell.sample
         if sample and case.claim:
-            auditor, decided = case.auditor, verdict.basis not in UNSETTLED
-            judge = verdict.vote if auditor and decided else auditor
+            found = verdict if case.unprompted is case else decide(case.unprompted)
+            auditor, decided = case.auditor, found.basis not in UNSETTLED
+            judge = found.vote if auditor and decided else auditor
             outcome = (judge.key != case.claim.key, decided) if judge else (None, False)
             if (sample.wrong, sample.decided) != outcome:
                 sample.wrong, sample.decided = outcome
@@ -221,7 +239,15 @@ class _Settling:
         )
 
     def _request(self, cell: _Cell, field: Field, verdict: Verdict) -> None:
-        if verdict.ask or verdict.basis == Basis.ACCEPTED:
-            place = (cell.value.field.record.position, self.page.definition.fields.index(field))
+        """A suggestion comes last, so that it takes no blind answer's place."""
+        place = (cell.value.field.record.position, self.page.definition.fields.index(field))
+        if not verdict.ask and _is_questioned(cell, field):
+            self.requests[cell.value.pk] = Request(Way.SUGGESTION, frozenset(), place, True)
+        elif verdict.ask or verdict.basis == Basis.ACCEPTED:
             pressing = bool(cell.votes) and verdict.basis == Basis.DOUBTED
             self.requests[cell.value.pk] = Request(verdict.ask, cell.case.authors, place, pressing)
+
+
+def _is_questioned(cell: _Cell, field: Field) -> bool:
+    waiting, stands = unheard(cell.suggestions, cell.answers), Text.of(cell.value)
+    return any(not Text.of(each).reads_as(stands, field) for each in waiting)

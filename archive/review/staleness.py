@@ -1,21 +1,45 @@
 """Putting off work that touches many pages. The collection's upkeep does it, a slice at a time."""
 
-from django.db.models import QuerySet
+from functools import partial
+
+from django.db import transaction
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from archive.models import Collection, Page
 
+MARKED_AT_ONCE = 500
+
 
 def read_pages(collection: Collection) -> QuerySet[Page]:
-    return Page.objects.filter(batch__collection=collection, read_at__isnull=False)
+    return Page.objects.filter(batch__in=collection.batches.all(), read_at__isnull=False)
 
 
-def mark_stale(collection: Collection, **filters: object) -> None:
-    """Have the collection's pages, or those that match, settled again."""
-    read_pages(collection).filter(stale=False, **filters).update(stale=True)
+def mark_stale(collection: Collection, *conditions: Q, **filters: object) -> None:
+    """Have the collection's pages, or those that match, settled again. Hold no page's lock.
+
+    Pages are locked in the order in which dittos are carried down, so that neither waits for ever.
+    A page in the bin is marked too, and is settled if it comes back.
+    """
+    pages = Page.objects.filter(batch__collection=collection, read_at__isnull=False)
+    in_order = ("batch", "position", "pk")
+    pks = list(
+        pages.filter(*conditions, **filters).order_by(*in_order).values_list("pk", flat=True)
+    )
+    for start in range(0, len(pks), MARKED_AT_ONCE):
+        some = Page.objects.filter(pk__in=pks[start : start + MARKED_AT_ONCE]).order_by(*in_order)
+        with transaction.atomic(savepoint=False):
+            locked = some.select_for_update(no_key=True).values("pk")
+            Page.objects.filter(pk__in=locked).update(stale=True)
     ask_for_upkeep(collection.pk)
+    # An upkeep that began meanwhile cannot have seen the marks.
+    transaction.on_commit(partial(ask_for_upkeep, collection.pk), robust=True)
 
 
+@transaction.atomic(savepoint=False)
 def ask_for_upkeep(collection_id: int) -> None:
+    """It waits for nobody: whoever has the collection's row is asking too, or is the upkeep."""
     now = timezone.now()
-    Collection.objects.filter(pk=collection_id, upkeep_at__gt=now).update(upkeep_at=now)
+    resting = Collection.objects.filter(pk=collection_id, upkeep_at__gt=now)
+    free = resting.select_for_update(skip_locked=True, no_key=True).values("pk")
+    Collection.objects.filter(pk__in=free).update(upkeep_at=now)

@@ -18,15 +18,16 @@ Counts = Mapping[str, float]  # by `entry`
 class Of(StrEnum):
     """What is counted, and by what name."""
 
-    ROWS = "rows"  # "records"
+    ROWS = "rows"  # "records", and "pages" that have been read
     BASIS = "basis"  # the fields that are switched on, a heading once a page: by their basis
     TASKS = "tasks"  # open ones: by their kind
     OPEN = "open"  # open tasks again: by their way
     FINISHED = "finished"  # fields: by "people" or "machine", and the hour
     ANSWERS = "answers"  # by their way
-    AUTHORS = "authors"  # by the author's id and "standing", "withdrawn" or "fields"
+    AUTHORS = "authors"  # by id, and "standing", "withdrawn", "fields", "finished" or "pages"
     JUDGED = "judged"  # readings that a blind answer has judged: by their model's version
     UNKEYED = "unkeyed"  # "fields"
+    REPEATED = "repeated"  # dittos: by their source on an earlier page. Kept for each page only.
     AUDIT = "audit"  # see `review.audit`
 
 
@@ -44,6 +45,12 @@ def sums(
 
 def totals(batches: QuerySet[Batch], subject: Of, template: Template | None = None) -> Counter[str]:
     return Counter({name: round(n) for name, n in sums(batches, subject, template).items()})
+
+
+def named(batches: QuerySet[Batch], subject: Of, names: Iterable[str]) -> Counter[str]:
+    """Some of a subject that has many."""
+    rows = _rows(batches, [subject], None).filter(name__in=list(names)).values_list("name")
+    return Counter({name: round(amount) for name, amount in rows.annotate(Sum("amount"))})
 
 
 def by_batch(
@@ -80,7 +87,8 @@ def note_change(old: PageTally | None, new: PageTally | None) -> None:
         if tally:
             for key, amount in added(tally.parts.values()).items():
                 subject, _space, name = key.partition(" ")
-                changes[tally.batch_id, tally.template_id, subject, name] += sign * amount
+                if subject != Of.REPEATED:
+                    changes[tally.batch_id, tally.template_id, subject, name] += sign * amount
     _add(changes, folded=False)
 
 

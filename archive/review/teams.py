@@ -4,7 +4,8 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from archive.models import Membership, Role
+from archive.accounts import embargo
+from archive.models import Batch, Membership
 from archive.review.verdicts import Team
 
 IDLE_AFTER = timedelta(days=14)
@@ -15,9 +16,26 @@ def team_of(collection_id: int) -> Team:
     active = Membership.objects.filter(
         collection=collection_id, active_at__gt=timezone.now() - IDLE_AFTER
     )
-    # Highest roles first, so that the arbitrators are among those taken.
-    members = list(active.order_by("-role", "pk").values_list("user", "role")[:PLENTY])
+    # Highest roles first and strangers last, so that those who may do most are among those taken.
+    members = list(active.order_by("-role", "self_registered", "pk").defer("terms")[:PLENTY])
     return Team(
-        frozenset(user for user, _role in members),
-        frozenset(user for user, role in members if role >= Role.ARBITRATOR),
+        frozenset(member.user_id for member in members),
+        frozenset(member.user_id for member in members if member.may_edit),
+        frozenset(member.user_id for member in members if embargo.is_stranger(member)),
     )
+
+
+def embargoed(collection_id: int) -> list[int]:
+    """The batches that the team's strangers cannot help with."""
+    batches = Batch.objects.filter(collection=collection_id).exclude(embargo.old_enough())
+    return list(batches.order_by("pk").values_list("pk", flat=True))
+
+
+def what_matters(collection_id: int) -> list[object]:
+    """While this stays the same, no verdict changes with the team."""
+    team = team_of(collection_id)
+    groups = [team.keyers, team.arbitrators]
+    if team.strangers:
+        groups.append(team.keyers - team.strangers)
+    listed = [sorted(group) if len(group) < PLENTY else "plenty" for group in groups]
+    return [*listed, embargoed(collection_id)] if team.strangers else listed

@@ -2,10 +2,11 @@
 
 import math
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import groupby
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import Q, QuerySet
 
 from archive.models import Field, Page, Record, UnindexedPage, Value
@@ -14,6 +15,8 @@ from archive.review.counting import recount
 from archive.review.dittos import carry_down
 from archive.review.missed_rows import settle_rows
 from archive.review.settling import settle
+
+FETCHED_AT_ONCE = 10
 
 
 @dataclass(frozen=True)
@@ -40,29 +43,38 @@ def refresh(page: Page) -> None:
     """Call this with the page locked, after any change to its readings or rows."""
     Page.objects.filter(pk=page.pk, stale=True).update(stale=False)
     settle(page)
-    carry_down(page)
+    later = carry_down(page)
     settle_rows(page)
-    recount(page)
+    for each in (page, *later):
+        recount(each)
     UnindexedPage.note(page)
 
 
 def refresh_field(field: Field) -> None:
     """Call this with the page locked, after an answer."""
-    page = field.record.page
-    if settle(page, [field.key]):
-        carry_down(page)
+    page, keys, later = field.record.page, [field.key], []
+    if settle(page, keys):
+        later = carry_down(page, keys)
         UnindexedPage.note(page)
-    recount(page, [field.key])
+    for each in (page, *later):
+        recount(each, keys)
     staleness.ask_for_upkeep(page.batch.collection_id)
 
 
-def refresh_stale(pages: QuerySet[Page], seconds: float = math.inf) -> bool:
-    """Says whether all were done in the time."""
+def refresh_stale(pages: QuerySet[Page], seconds: float = math.inf, polite: bool = False) -> bool:
+    """Says whether all were done in the time.
+
+    SQLite's writers do not queue, so a `polite` caller leaves it to the others half of the time.
+    """
     end = time.monotonic() + seconds
-    while page := pages.filter(stale=True).order_by("pk").first():
-        if time.monotonic() > end:
-            return False
-        with transaction.atomic():
-            page.lock()
-            refresh(page)
+    stale = pages.filter(stale=True).select_related("batch", "version").order_by("pk")
+    while some := list(stale[:FETCHED_AT_ONCE]):
+        for page in some:
+            if (start := time.monotonic()) > end:
+                return False
+            with transaction.atomic(), suppress(Page.DoesNotExist):
+                page.lock()
+                refresh(page)
+            if polite and connection.vendor == "sqlite":
+                time.sleep(time.monotonic() - start)
     return True

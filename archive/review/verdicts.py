@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from archive.models import Basis, Mode, Way
 
-FINAL_WAYS = (Way.ARBITRATION, Way.EDITOR)
+FINAL_WAYS = (Way.ARBITRATION, Way.EDITOR, Way.SUGGESTION)
 ENOUGH = 2  # votes. The machine and a trusted person have one each.
 UNTRUSTED_WEIGHT = 0.5
 MOST_VOTES = 5
@@ -32,9 +32,10 @@ class Team:
 
     keyers: frozenset[int] = frozenset()
     arbitrators: frozenset[int] = frozenset()
+    strangers: frozenset[int] = frozenset()  # keyers from whom some records are kept
 
     def without(self, authors: frozenset[int]) -> "Team":
-        return Team(self.keyers - authors, self.arbitrators - authors)
+        return Team(self.keyers - authors, self.arbitrators - authors, self.strangers - authors)
 
 
 @dataclass(frozen=True)
@@ -69,11 +70,17 @@ class Case:
         return self.team.without(self.authors)
 
     @property
+    def unprompted(self) -> "Case":
+        """Readers report only errors, so what they prompt says nothing of how common those are."""
+        votes = [vote for vote in self.votes if vote.way != Way.SUGGESTION]
+        return replace(self, votes=votes) if len(votes) < len(self.votes) else self
+
+    @property
     def auditor(self) -> Vote | None:
         """Someone who saw the value can fault it, but only a blind answer can bear it out."""
         if not (claim := self.claim):
             return None
-        later = (vote for vote in self.votes if vote.order > claim.after and vote.trusted)
+        later = (v for v in self.unprompted.votes if v.order > claim.after and v.trusted)
         return next((v for v in later if v.way == Way.BLIND or v.key != claim.key), None)
 
 
@@ -113,7 +120,9 @@ def _unaudited(case: Case) -> Verdict:
 def _final_basis(final: Vote, votes: Sequence[Vote]) -> Basis:
     if final.way == Way.ARBITRATION:
         return Basis.ARBITRATED
-    keyed_it = any(v.author == final.author and v.way != Way.EDITOR for v in votes)
+    keyed_it = any(
+        v.author == final.author and v.way not in (Way.EDITOR, Way.SUGGESTION) for v in votes
+    )
     seconded = any(v.author != final.author and v.key == final.key for v in votes)
     return Basis.SINGLE_KEYED if keyed_it and not seconded else Basis.EDITED
 

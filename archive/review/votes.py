@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from archive.models import Answer, Content, Page, Reading
+from archive.models import Answer, Content, FieldSample, Page, Reading, Suggestion, Value, Way
 from archive.review.verdicts import FINAL_WAYS, Vote
 from recognition.entities.values import comparable, standardise
 from recognition.record_templates import Field
@@ -16,6 +16,16 @@ class Text:
     content: str = Content.BLANK
     written: str = ""
     standard: str = ""
+
+    @classmethod
+    def of(cls, row: Answer | Value | FieldSample | Suggestion) -> "Text":
+        return cls(row.content, row.written, row.standard)
+
+    def reads_as(self, other: "Text", field: Field) -> bool:
+        """Stricter than agreement, since a reader may want no more than an accent mended."""
+        if self.standard and field.type in ("date", "age", "number", "choice", "ticks"):
+            return self.standard == other.standard
+        return (self.content, self.written) == (other.content, other.written)
 
     def key(self, field: Field, above: str = NOTHING_ABOVE) -> str:
         """A ditto agrees with what it repeats, whose key is `above`."""
@@ -53,6 +63,12 @@ def votes_of(answers: Iterable[Answer], field: Field, page: Page, above: str) ->
         elif answer.way in FINAL_WAYS:  # it overruled the others, which do not come back
             votes.clear()
     return dict(votes.values())
+
+
+def unheard(suggestions: Iterable[Suggestion], answers: Iterable[Answer]) -> list[Suggestion]:
+    """Of one field: those that nobody has decided."""
+    decided = max((a.task_id or 0 for a in answers if a.way == Way.SUGGESTION), default=0)
+    return [each for each in suggestions if each.after >= decided]
 
 
 def _retyped(answer: Answer, now: Field, page: Page) -> bool:

@@ -1,6 +1,7 @@
 """Withdrawing all of one person's answers. They are kept, and can be restored."""
 
 from django.db import transaction
+from django.db.models import Q
 
 from archive.models import Answer, Collection, RowCount, User
 from archive.review import staleness
@@ -16,7 +17,7 @@ def set_withdrawn(collection: Collection, author: User, withdrawn: bool = True) 
         counts = RowCount.objects.filter(task__collection=collection, author=author)
         changed = answers.filter(withdrawn=not withdrawn).update(withdrawn=withdrawn)
         counts.update(withdrawn=withdrawn)
-        staleness.mark_stale(collection, pk__in=answers.values("field__record__page"))
-        staleness.mark_stale(collection, pk__in=counts.values("task__page"))
-    refresh_stale(staleness.read_pages(collection), WHILE_WAITING)
+        answered = Q(pk__in=answers.values("field__record__page"))
+        staleness.mark_stale(collection, answered | Q(pk__in=counts.values("task__page")))
+    refresh_stale(staleness.read_pages(collection), WHILE_WAITING, polite=True)
     return changed

@@ -6,11 +6,11 @@ from django.views.decorators.http import require_POST
 
 from archive.catalogue.review_settings import change_review
 from archive.dashboard.gains import why_not_teach
-from archive.dashboard.numbers import percent
 from archive.dashboard.overview import overview
 from archive.forms.review_settings import TargetForm
 from archive.learning import lessons
 from archive.models import Collection, Role
+from archive.review.numbers import percent
 from archive.views.access import Request, requires
 from archive.views.parsing import cleaned, named
 

@@ -2,14 +2,14 @@
 
 from django import template
 
-from archive.dashboard import audited, numbers
 from archive.models import Collection
+from archive.review import audit, numbers
 from archive.review.notes import open_notes
 
 register = template.Library()
 register.filter(numbers.figure)
 register.filter(numbers.percent)
-register.filter(audited.is_enough)
+register.filter(audit.is_enough)
 
 
 @register.filter

@@ -11,10 +11,10 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from archive.forms.review import MAX_NOTE, MAX_TEXT, AnswerForm, HandForm, NoteForm, TypedForm
-from archive.keying import examples, hands, replies, spelling
+from archive.keying import examples, hands, spelling
 from archive.keying.tokens import token_of
 from archive.models import Collection, Page, Role, Task
-from archive.review import notes, queue
+from archive.review import notes, queue, replies
 from archive.views.access import Request, Subject, View, requires
 from archive.views.parsing import cleaned
 
@@ -95,10 +95,11 @@ def spellings(request: Request, page: Page) -> object:
     if not page.version:
         raise Http404
     field = next((f for f in page.definition.fields if f.id == asked["field"]), None)
-    return {"found": spelling.completions(page, field, asked["typed"]) if field else []}
+    typed, member = asked["typed"], request.membership
+    return {"found": spelling.completions(page, field, typed, member) if field else []}
 
 
 @for_scripts(Task)
 def same_hand(request: Request, task: Task) -> object:
     typed = cleaned(TypedForm(request.GET))["typed"]
-    return {"found": examples.examples(task.field, typed) if task.field else []}
+    return {"found": examples.examples(task.field, typed, request.membership) if task.field else []}

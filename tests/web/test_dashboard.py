@@ -6,13 +6,13 @@ from django.urls import reverse
 from archive.catalogue import progress
 from archive.catalogue.record_templates import revise_fields
 from archive.dashboard import gains
-from archive.dashboard.numbers import percent
 from archive.dashboard.overview import overview
+from archive.imports.head_start import take_index
 from archive.models import Collection, LearntModel, Mode, Role, Task, Way
 from archive.review.answers import edit_field
-from archive.review.head_start import take_index
 from archive.review.missed_rows import count_rows
 from archive.review.notes import write_note
+from archive.review.numbers import percent
 from recognition.formats.index_csv import IndexRow
 
 from . import census

@@ -92,11 +92,12 @@ def test_a_lesson_is_due_once_the_starters_have_an_answer_each(batch, collection
 
 
 def test_a_ditto_shares_the_risk_of_an_accepted_source_only():
-    column = [Value(pk=n, content="ditto" if n % 5 else "text") for n in range(10)]
+    column = list(range(10))
+    sources = {n: n // 5 * 5 for n in column if n % 5}
     errors = dict.fromkeys(column, 0.001) | {column[0]: 0.08, column[5]: 0.005}
-    passed = acceptance.acceptable(errors, acceptance.sources_in(column), 0.02, set())
+    passed = acceptance.acceptable(errors, sources, 0.02, set())
     assert set(column[5:]) <= passed
-    wrong = sum(errors[v] + (errors[column[v.pk // 5 * 5]] if v.pk % 5 else 0) for v in column[5:])
+    wrong = sum(errors[v] + (errors[sources[v]] if v in sources else 0) for v in column[5:])
     wrong += 0.08 * len(passed & set(column[:5])) * (column[0] in passed)
     assert wrong <= 0.02 * len(passed)
 

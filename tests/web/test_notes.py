@@ -49,12 +49,12 @@ def test_a_reply_reaches_its_author_and_is_new_once(collection, volunteer, arbit
     close(arbitrator, reply="Yes, <i>it</i> is.")
     assert not notes.open_notes(collection)
     assert "Yes, " not in read("my-work", arbitrator)
-    assert notes.unseen_replies(collection, volunteer)
+    assert notes.unseen_replies(volunteer.memberships.get())
 
     text = read("my-work", volunteer)
     assert "Yes, &lt;i&gt;it&lt;/i&gt; is." in text
     assert ">New<" in text
-    assert not notes.unseen_replies(collection, volunteer)
+    assert not notes.unseen_replies(volunteer.memberships.get())
     assert ">New<" not in read("my-work", volunteer)
 
 
@@ -103,4 +103,4 @@ def test_replies_on_a_later_screen_stay_unseen(page, collection, volunteer, arbi
         note = page.notes.create(collection=collection, kind="note", author=volunteer)
         notes.close_note(note, "Thank you.", arbitrator)
     read("my-work", volunteer)
-    assert notes.unseen_replies(collection, volunteer).count() == 1
+    assert notes.unseen_replies(volunteer.memberships.get()).count() == 1

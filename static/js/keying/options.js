@@ -7,12 +7,14 @@ import { button, element, spoken, words } from "./page.js";
 const FIGURES = ["date", "age", "number", "rows", "text"];
 const keysFor = ({ question }) => (FIGURES.includes(question.type) ? "xyzwkj" : "123456");
 
+export const isDecision = (card) => ["arbitration", "suggestion"].includes(card?.way);
+
 export function optionFor(card, key) {
-  return card.way === "arbitration" && key.length === 1 ? card.options[keysFor(card).indexOf(key)] : undefined;
+  return isDecision(card) && key.length === 1 ? card.options[keysFor(card).indexOf(key)] : undefined;
 }
 
 export function drawOptions(card, answer) {
-  const readings = card?.way === "arbitration" ? card.options : [];
+  const readings = isDecision(card) ? card.options : [];
   $("#readings").replaceChildren(
     ...readings.map((option, place) =>
       button(
@@ -26,7 +28,9 @@ export function drawOptions(card, answer) {
   $("#choices").replaceChildren(...choices.map((choice) => button(() => answer(choice), choice)));
 }
 
-function readers({ machine, people }) {
+function readers({ machine, people, stands, comment }) {
+  if (stands) return words("stands");
+  if (comment !== null) return [words("reader"), comment].filter(Boolean).join(": ");
   const who = [machine && words("machine"), people && words(people > 1 ? "people" : "person", people)];
   return who.filter(Boolean).join(" · ");
 }

@@ -3,7 +3,7 @@
 import { $ } from "../dom.js";
 import { drawPalette } from "./accents.js";
 import { clearExamples, findExamples } from "./examples.js";
-import { drawOptions } from "./options.js";
+import { drawOptions, isDecision } from "./options.js";
 import { box, DITTO, element, root, spoken, UNREADABLE, words, write } from "./page.js";
 import { companions, drawSheet } from "./sheet.js";
 import { suggest } from "./spelling.js";
@@ -70,7 +70,7 @@ export class Screen {
     box.inputMode = card.frame ? "text" : "numeric";
     box.autocapitalize = NAMES.includes(card.question.type) ? "words" : "off";
     box.value = item.text ?? this.proposed ?? "";
-    box.placeholder = this.proposed === "" ? spoken("") : card.way === "arbitration" ? words("another") : "";
+    box.placeholder = this.proposed === "" ? spoken("") : isDecision(card) ? words("another") : "";
     if (item.text === null || item.cameBack) box.select();
     findExamples(card);
   }

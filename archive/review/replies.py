@@ -1,4 +1,4 @@
-"""Passing an answer on to review, and what its author is told. Sending it twice does no harm."""
+"""Guarding an answer from the queue, and what its author is told. Sending it twice does no harm."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -6,7 +6,7 @@ from typing import Literal
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from archive.models import Answer, Field, Membership, Task, User, Value
+from archive.models import Answer, Field, Task, User, Value
 from archive.review import answers, missed_rows
 
 MOST_ROWS_DIGITS = 3
@@ -28,11 +28,9 @@ class Reply:
 
 @transaction.atomic
 def submit(task: Task, keyed: Keyed, user: User) -> Reply:
-    # The lock makes a person's tabs take turns.
-    Membership.objects.select_for_update().get(collection=task.collection_id, user=user)
+    member = answers.take_turn(task, user)
     if not task.field:
         return _count_rows(task, keyed, user)
-    task.field.record.page = task.page
     draft = answers.interpret(task.field, keyed.text, user)
     earlier = task.answers.filter(author=user).last()
     if earlier and earlier.right is not None and not earlier.late:
@@ -41,7 +39,7 @@ def submit(task: Task, keyed: Keyed, user: User) -> Reply:
         return Reply("answered", answers.as_typed(earlier))
     if not keyed.insists and (why := answers.objection(draft)):
         return Reply("queried", why)
-    answer = answers.answer_task(task, keyed.text, user)
+    answer = answers.keep(task, draft, member, earlier)
     if answer.late:
         return Reply("late")
     if answer.right is not None:
