@@ -14,6 +14,7 @@ from archive.imports.errands import IMPORTS
 from archive.intake.errands import INTAKES
 from archive.jobs import broker, claims, errands, sweeper, trials, turns, watchdog, workers
 from archive.jobs.running import repeat, run, try_now
+from archive.keeping import copies, purging
 from archive.learning import lessons, upkeep
 from archive.models import Job, Stage
 from archive.operating import tidying
@@ -118,6 +119,8 @@ def _chores() -> dict[Callable[[], None], timedelta]:
         lessons.sweep: often,
         _nudge_upkeep: often,
         broker.prune: often,
+        copies.sweep: timedelta(minutes=1),
+        purging.sweep: timedelta(minutes=1),
         tidying.tidy: timedelta(hours=1),
     }
 

@@ -2,13 +2,12 @@
 
 import os
 import socket
-from contextlib import AbstractContextManager
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import click
 
-from archive import DEFAULT_DATA
+from archive.commands.installation import data_option, load_django, lock
 
 EVERY_INTERFACE = ("0.0.0.0", "::")
 
@@ -26,14 +25,7 @@ def _origin(_context: click.Context, _option: click.Parameter, url: str | None) 
 
 
 @click.command()
-@click.option(
-    "--data",
-    type=click.Path(file_okay=False, resolve_path=True, path_type=Path),
-    default=DEFAULT_DATA,
-    envvar="KINSCRIBE_DATA",
-    show_default=True,
-    help="The folder for the database and the scans.",
-)
+@data_option
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
 @click.option(
     "--host",
@@ -65,35 +57,15 @@ def serve(
     data: Path, port: int, host: str, public_url: str | None, workers: int, web_processes: int
 ) -> None:
     """Run the web application and its workers."""
-    with _lock(data), _listen(host, port) as listener:
-        # The settings are read from the environment, here and in the worker.
-        os.environ["DJANGO_SETTINGS_MODULE"] = "archive.settings"
-        os.environ["KINSCRIBE_DATA"] = str(data)
+    with lock(data), _listen(host, port) as listener:
         os.environ["KINSCRIBE_PUBLIC_URL"] = public_url or _own_url(host, listener)
         if host in EVERY_INTERFACE and not public_url:
             os.environ.setdefault("KINSCRIBE_ALLOWED_HOSTS", "*")
-
-        import django
-
-        django.setup()
+        load_django(data)
 
         from archive.serving import server
 
         server.serve(listener, workers, web_processes, click.echo)
-
-
-def _lock(data: Path) -> AbstractContextManager[object]:
-    from filelock import FileLock, Timeout
-
-    from archive.data_folder import secret_key
-
-    try:
-        secret_key(data)
-        return FileLock(data / "serve.lock").acquire(timeout=0)
-    except Timeout as error:
-        raise click.ClickException(f"Kinscribe is already running on {data}") from error
-    except OSError as error:
-        raise click.ClickException(f"Cannot keep data in {data}: {error.strerror}") from error
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -1,12 +1,11 @@
 """`kinscribe worker`."""
 
-import os
 from pathlib import Path
 
 import click
 
-from archive import DEFAULT_DATA
 from archive.celery import QUEUES
+from archive.commands.installation import data_option, open_installation
 
 
 def _queues(_context: click.Context, _option: click.Parameter, given: str) -> list[str]:
@@ -17,12 +16,7 @@ def _queues(_context: click.Context, _option: click.Parameter, given: str) -> li
 
 
 @click.command()
-@click.option(
-    "--data",
-    type=click.Path(file_okay=False, resolve_path=True, path_type=Path),
-    default=DEFAULT_DATA,
-    envvar="KINSCRIBE_DATA",
-)
+@data_option
 @click.option(
     "--queues",
     default=",".join(QUEUES),
@@ -40,10 +34,7 @@ def _queues(_context: click.Context, _option: click.Parameter, given: str) -> li
 )
 def worker(data: Path, queues: list[str], processes: int) -> None:
     """Do background work for a `kinscribe serve` that has the same settings."""
-    os.environ["KINSCRIBE_DATA"] = str(data)
-    import django
-
-    django.setup()
+    open_installation(data)
 
     from archive.serving import server
 

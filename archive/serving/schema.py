@@ -13,8 +13,6 @@ def is_current() -> bool:
 
 
 def update() -> None:
-    if is_current():
-        return
     if connection.vendor == "postgresql":
         connection.cursor().execute("SELECT pg_advisory_lock(%s)", [MIGRATING])
     try:

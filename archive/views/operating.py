@@ -19,6 +19,7 @@ from prometheus_client import CONTENT_TYPE_LATEST
 
 from archive.jobs import workers
 from archive.jobs.outages import Outage, outage_behind
+from archive.keeping.backing_up import last_backup
 from archive.models import Worker
 from archive.operating import health, metrics, queues
 from archive.views.parsing import cleaned
@@ -59,6 +60,7 @@ def overview(request: HttpRequest) -> HttpResponse:
     context = {
         "services": [(health.NAMES[name], up) for name, up in health.services().items()],
         "free_bytes": health.free_bytes(),
+        "last_backup": last_backup(),
         "queues": queues.queues(),
         "workers": Worker.objects.all(),
         "alive": list(workers.alive()),

@@ -1,2 +1,3 @@
-NO_ROLE = "health metrics operator operator-retry"
+NO_ROLE = "health"
+OPERATOR = "metrics operator operator-retry"
 RULES = {}
