@@ -2,9 +2,11 @@
 
 import filecmp
 import functools
+import hashlib
 import os
 import shutil
 import tempfile
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,6 +20,7 @@ from recognition.images import count_pages
 __all__ = [
     "BadFile",
     "Scan",
+    "copies",
     "files_in",
     "find_scans",
     "is_litter",
@@ -57,6 +60,20 @@ def find_scans(paths: Iterable[Path]) -> tuple[list[Scan], list[BadFile]]:
             for scan in _pages(file, None if file == path else path, bad):
                 _add(scan, scans)
     return sorted(scans.values(), key=lambda scan: natural_key(scan.name)), bad
+
+
+def copies(scans: Iterable[Scan]) -> Iterator[tuple[Path, Path]]:
+    """Each file that repeats an earlier one, after that one. Most are told apart by their middle."""
+    alike: dict[tuple[int, bytes], list[Scan]] = defaultdict(list)
+    for scan in (scan for scan in scans if not scan.frame):
+        with scan.file.open("rb") as file:
+            size = file.seek(0, os.SEEK_END)
+            file.seek(size // 2)
+            earlier = alike[size, hashlib.sha256(file.read(1 << 16)).digest()]
+        if first := next((e for e in earlier if filecmp.cmp(e.file, scan.file, False)), None):
+            yield first.path, scan.path
+        else:
+            earlier.append(scan)
 
 
 def files_in(

@@ -3,6 +3,7 @@
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
+from archive.intake.ordering import relink_from
 from archive.jobs import dispatch
 from archive.models import Batch, Job, Page, Template, User
 from archive.review import rows
@@ -28,14 +29,22 @@ def start_reading(batch: Batch, template: Template) -> None:
 
 @transaction.atomic
 def choose_template(page: Page, template: Template) -> None:
+    bring_back(page)
+    Page.objects.filter(pk=page.pk).update(chosen_template=template, misfit="")
+
+
+@transaction.atomic
+def bring_back(page: Page) -> None:
+    """Read it again, which restores the rows and answers of a page that was set aside."""
     this = Page.objects.filter(pk=page.pk)
     dispatch.read_again(this)
-    this.update(chosen_template=template, holds_no_records=False, misfit="")
+    if this.filter(holds_no_records=True).update(holds_no_records=False, blank=False, twin=None):
+        relink_from(page.batch, page.position + 1)
 
 
 @transaction.atomic
 def mark_as_holding_no_records(page: Page, author: User) -> None:
-    """Choosing a template undoes it, and brings back any rows with their answers."""
+    """Its rows are set aside with their answers, until `bring_back`."""
     Job.objects.filter(page=page).update(state=Job.State.DONE, reason="")
     page.lock()
     Page.objects.filter(pk=page.pk).update(chosen_template=None, holds_no_records=True, misfit="")
@@ -43,3 +52,4 @@ def mark_as_holding_no_records(page: Page, author: User) -> None:
     if page.version:
         rows.drop(page.records.filter(removed=False), author)
         refresh(page)
+    relink_from(page.batch, page.position + 1)

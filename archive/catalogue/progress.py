@@ -1,9 +1,10 @@
 """How far a collection or a batch has got."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from django.db.models import Count, Min, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Count, F, Min, Q, QuerySet
 from django.db.models.functions import Coalesce
 
 from archive.models import (
@@ -21,6 +22,8 @@ from archive.models import (
     Value,
     Way,
 )
+from archive.review import tallies
+from archive.review.tallies import Of
 
 FINISHED = (*BY_PEOPLE, Basis.ACCEPTED)
 
@@ -75,27 +78,67 @@ class Progress:
 
 def of_batches(batches: QuerySet[Batch], template: Template | None = None) -> Progress:
     """With a template, of the pages that follow it or are still to be tried on it."""
+    whole: Counter[str] = Counter()
+    for counts in _by_batch(batches, template).values():
+        whole.update(counts)
+    return _progress(whole)
+
+
+def of_each(batches: QuerySet[Batch]) -> Mapping[int, Progress]:
+    """By the batch's id, in as many queries as one batch takes."""
+    found = {batch: _progress(counts) for batch, counts in _by_batch(batches, None).items()}
+    return defaultdict(lambda: _progress(Counter()), found)
+
+
+def _progress(counts: Counter[str]) -> Progress:
+    names = ("pages", "read", "failed", "misfits", "busy", "records", "to_check")
+    by_basis = {basis.value: counts[basis] for basis in Basis if counts[basis]}
+    return Progress(
+        **{name: counts[name] for name in names}, stale=counts["unsettled"], by_basis=by_basis
+    )
+
+
+def _by_batch(batches: QuerySet[Batch], template: Template | None) -> dict[int, Counter[str]]:
+    """Pages are counted as if their jobs were done, and then put right by the few that are not."""
+    found: dict[int, Counter[str]] = defaultdict(Counter)
     pages = Page.objects.filter(batch__in=batches)
-    jobs = Job.objects.filter(upload__batch__in=batches)
     if template:
-        pages = pages.filter(version__template=template)
+        expected = Q(version=None, batch__template=template)
+        pages = pages.filter(Q(version__in=template.versions.all()) | expected)
+    counted = {"pages": Count("pk"), "unsettled": Count("pk", filter=Q(stale=True))}
+    for row in pages.values("batch").annotate(**counted, **_page_counts("")).order_by():
+        found[row.pop("batch")].update(row)
+    for row in _unfinished(batches, template):
+        counts = found[row["upload__batch"]]
+        counts.subtract(read=row["read"], misfits=row["misfits"])
+        counts.update(failed=row["failed"], busy=row["busy"])
+    tallied = tallies.by_batch(batches, [Of.ROWS, Of.BASIS, Of.OPEN], template)
+    for (batch, subject), counts in tallied.items():
+        found[batch].update({"to_check": counts.total()} if subject == Of.OPEN else counts)
+    return found
+
+
+def _page_counts(page: str) -> dict[str, Count]:
+    fits, marked = Q((f"{page}misfit", "")), Q((f"{page}holds_no_records", True))
+    conditions = {
+        "read": (Q((f"{page}read_at__isnull", False)) & fits) | marked,
+        "misfits": Q((f"{page}misfit__gt", "")),
+    }
+    return {name: Count("pk", filter=condition) for name, condition in conditions.items()}
+
+
+def _unfinished(batches: QuerySet[Batch], template: Template | None) -> Iterable[dict[str, int]]:
+    busy, failed = Q(state__in=[Job.State.WAITING, Job.State.RUNNING]), Q(state=Job.State.FAILED)
+    # With the batches hidden behind a sum, SQLite starts from the few jobs in these states.
+    jobs = Job.objects.filter(busy | failed).alias(batch=F("upload__batch") + 0)
+    if template:
         expected = Q(page__version=None, upload__batch__template=template)
         jobs = jobs.filter(Q(page__version__template=template) | expected)
-    done = Q(state=Job.State.DONE)
-    settled = Q(page__read_at__isnull=False, page__misfit="") | Q(page__holds_no_records=True)
-    counts = jobs.aggregate(
-        pages=Count("page"),
-        read=Count("page", filter=done & settled),
-        misfits=Count("page", filter=done & ~Q(page__misfit="")),
-        failed=Count("page", filter=Q(state=Job.State.FAILED)),
-        busy=Count("pk", filter=Q(state__in=[Job.State.WAITING, Job.State.RUNNING])),
-        stale=Count("page", filter=Q(page__stale=True)),
-    )
-    return Progress(
-        **counts,
-        records=Record.objects.filter(page__in=pages, removed=False).count(),
-        by_basis=dict(indexed_values(pages).values_list("basis").annotate(Count("pk"))),
-        to_check=work_left().filter(page__in=pages).count(),
+    return (
+        jobs.filter(batch__in=batches.values("pk"))
+        .values("upload__batch")
+        .annotate(busy=Count("pk", filter=busy), failed=Count("page", filter=failed))
+        .annotate(**_page_counts("page__"))
     )
 
 
@@ -125,18 +168,12 @@ def work_left() -> QuerySet[Task]:
 
 
 def with_counts(pages: QuerySet[Page]) -> QuerySet[Page]:
-    """Each page with its job, its number of `rows` and `to_check`, and if any is `disputed`."""
-    disputed = indexed_values(pages).filter(basis=Basis.DISPUTED)
+    """Each page with its job, and its numbers of `rows`, tasks `to_check` and fields `disputed`."""
     return pages.select_related("job", "version").annotate(
-        rows=_count_on_page(Record.objects.filter(removed=False)),
-        to_check=_count_on_page(work_left()),
-        disputed=Q(pk__in=disputed.values("field__record__page")),
+        rows=Coalesce("tally__records", 0),
+        to_check=Coalesce("tally__to_check", 0),
+        disputed=Coalesce("tally__disputed", 0),
     )
-
-
-def _count_on_page(rows: QuerySet[Record] | QuerySet[Task]) -> Coalesce:
-    own = rows.filter(page=OuterRef("pk")).order_by().values("page")
-    return Coalesce(Subquery(own.annotate(n=Count("pk")).values("n")), 0)
 
 
 def failures(batch: Batch) -> QuerySet[Job]:

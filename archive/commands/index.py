@@ -52,12 +52,9 @@ def index(
 ) -> None:
     """Read SCANS, which are files or folders, into a CSV index with one row for each record."""
     from archive.commands.scan_run import ScanRun
-    from recognition.confidence.acceptance import judged_pages
-    from recognition.entities.carrying import across_pages
+    from recognition.api import index_scans
     from recognition.formats.index_csv import index_columns
     from recognition.formats.spreadsheets import csv_lines
-    from recognition.pipeline import process_scans
-    from recognition.prose.running_on import with_acts_joined
     from recognition.vocabulary import joined
 
     run = ScanRun(scans, lambda _: output)
@@ -67,10 +64,7 @@ def index(
         calibration = reader.calibration
         if not any(calibration.knows(field.id, field.type) for field in template.enabled_fields):
             click.echo(NO_EVIDENCE, err=True)
-        results = process_scans(run.scans, reader, template)
-        results = judged_pages(results, template, calibration, target_error / 100)
-        carried = with_acts_joined if template.kind == "prose" else across_pages
-        pages = run.good(carried(results, run.bad, template))
+        pages = run.good(index_scans(run.scans, run.bad, template, reader, target_error / 100))
         file.writelines(csv_lines(index_columns(template), _rows(pages, empty)))
     if empty:
         click.echo(f"No records were found on: {', '.join(empty)}", err=True)

@@ -10,7 +10,7 @@ from tqdm import tqdm
 
 from archive.commands.progress import refresh_interval
 from recognition.errors import InputError
-from recognition.scans import Scan, find_scans
+from recognition.scans import Scan, copies, find_scans
 
 Result = TypeVar("Result")
 
@@ -31,6 +31,8 @@ class ScanRun:
                 self.report(str(file.path), file.reason)
         if not self.scans:
             raise InputError("there are no scans to read")
+        for first, copy in copies(self.scans):
+            click.echo(f"{copy} is the same file as {first}; both are read.", err=True)
 
     def report(self, name: str, reason: object) -> None:
         self.failed += 1

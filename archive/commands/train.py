@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 @options.scans_argument
 @options.template_option(required=False, purpose="Needed with --index.")
 @click.option(
-    "--index", type=options.EXISTING_FILE, help="A CSV index of the scans, as `index` writes."
+    "--index", type=options.EXISTING_FILE, help="A CSV or XLSX index, laid out as `index` writes."
 )
 @click.option(
     "--truth",

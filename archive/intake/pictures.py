@@ -2,10 +2,12 @@
 
 import functools
 import threading
+import uuid
 from io import BytesIO
 
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
+from django.db import transaction
 from PIL import Image
 
 from archive.models import Page
@@ -22,23 +24,36 @@ _decoding = threading.Lock()
 def write_pictures(page: Page, upright: Image.Image) -> None:
     """Writes the files and sets the page's fields; saving the page is left to the caller."""
     page.width, page.height = upright.size
-    page.image.save(f"{page.pk}.jpg", ContentFile(_jpeg(upright, VIEW_SIDE)), save=False)
+    name = uuid.uuid4().hex  # caches go by it
+    page.image.save(f"{name}.jpg", ContentFile(_jpeg(upright, VIEW_SIDE)), save=False)
     page.thumbnail.save(
-        f"{page.pk}-small.jpg", ContentFile(_jpeg(upright, THUMBNAIL_SIDE)), save=False
+        f"{name}-small.jpg", ContentFile(_jpeg(upright, THUMBNAIL_SIDE)), save=False
     )
 
 
-def crop(page: Page, box: Box) -> bytes:
+def save_pictures(page: Page) -> None:
+    """Call this in a transaction. The files that they replace go once it commits."""
+    before = Page.objects.values_list("image", "thumbnail").get(pk=page.pk)
+    page.save(update_fields=["width", "height", "image", "thumbnail"])
+    for name in set(before) - {"", page.image.name, page.thumbnail.name}:
+        transaction.on_commit(functools.partial(default_storage.delete, name), robust=True)
+
+
+def view_of(page: Page) -> Image.Image:
+    """The upright page as browsers get it, which may be smaller than `page.width`."""
     with _decoding:  # a page's first crops are asked for together
-        view = _decoded(str(page.image.name), page.read_at)
+        return _decoded(str(page.image.name))
+
+
+def crop(page: Page, box: Box) -> bytes:
+    view = view_of(page)
     scale = view.width / page.width
     part = Box.between(*(edge * scale for edge in (box.x, box.y, box.right, box.bottom)))
     return _jpeg(view.crop((part.x, part.y, part.right, part.bottom)), CROP_SIDE)
 
 
 @functools.lru_cache(maxsize=PAGES_KEPT_DECODED)
-def _decoded(name: str, _read_at: object) -> Image.Image:
-    """A file's name may be used again once a page has been turned and read again."""
+def _decoded(name: str) -> Image.Image:
     with default_storage.open(name) as file:
         view = Image.open(file, formats=["JPEG"])
         view.load()

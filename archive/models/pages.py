@@ -141,6 +141,7 @@ class Fingerprint(models.Model):
 
     page = models.OneToOneField(Page, models.CASCADE, primary_key=True, related_name="fingerprint")
     data = models.BinaryField()
+    compared = models.BooleanField(default=False)
 
 
 class StageResult(models.Model):

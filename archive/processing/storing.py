@@ -35,10 +35,13 @@ def load_result(page: Page, kind: type[Stored]) -> Stored:
 def store_records(page: Page, version: TemplateVersion, result: PageResult) -> None:
     """The page may have been read before."""
     this = Page.objects.filter(pk=page.pk)
-    if this.filter(read_at=None).exists():
+    bare = not (result.records or any(line.words for line in result.reading.lines))
+    if not bare and this.filter(read_at=None).exists():
         draw_page(page, result.reading.model_version)
     initials = _initials(result.records, version.definition)
-    this.update(version=version, read_at=timezone.now(), misfit="", initials=initials)
+    this.update(
+        version=version, read_at=timezone.now(), misfit="", initials=initials, seems_blank=bare
+    )
     page.lock()
     _merge_lines(page, result.layout, result.reading)
     merge_records(page, result.records, result.reading.model_version)

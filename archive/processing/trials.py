@@ -6,7 +6,7 @@ import msgspec
 
 from archive.models import Trial
 from archive.processing.fitting import fits
-from archive.processing.stages import grey_scan, model_for
+from archive.processing.stages import fixed_turns, grey_scan, model_for
 from recognition import pipeline, results
 from recognition.layout.placing import placed_on
 from recognition.layout.proposal import propose
@@ -21,9 +21,9 @@ def try_page(trial: Trial) -> None:
 
 def _survey(trial: Trial) -> Any:
     scan, model = grey_scan(trial.page), load_model()
-    page = pipeline.process_page(scan, model)
+    page = pipeline.process_page(scan, model, turns=fixed_turns(trial.page))
     trial.layout, trial.reading = results.pack(page.layout), results.pack(page.reading)
-    view = look_at(scan, model.page_network)
+    view = look_at(scan, model.page_network, fixed_turns(trial.page))
     return propose(view, page.layout, page.reading, model.vocabulary.common_words)
 
 
@@ -33,6 +33,7 @@ def _preview(trial: Trial) -> Any:
         grey_scan(trial.page),
         model_for(trial.page.collection),
         trial.page.batch.in_its_years(draft),
+        fixed_turns(trial.page),
     )
     return {
         "records": page.records,

@@ -5,9 +5,14 @@ import { csrfToken } from "./server.js";
 const zone = document.querySelector("#upload");
 const sending = document.querySelector("#sending");
 const picker = zone.querySelector("input[type=file]");
+const again = document.querySelector("#send-again");
+const refused = document.querySelector("#refused");
+const folderPicker = Object.assign(document.createElement("input"), { type: "file", webkitdirectory: true });
+const PAUSES = [1000, 4000, 15000]; // before a file is tried again
 const byName = new Intl.Collator(undefined, { numeric: true }).compare;
 
 const waiting = [];
+const unsent = [];
 let total = 0;
 let finished = 0;
 let accepted = 0;
@@ -21,33 +26,73 @@ function add(files) {
 }
 
 async function sendAll() {
+  show(0);
+  const arrived = await alreadyThere();
+  let failedLast = false;
   while (waiting.length) {
-    const { file, path } = waiting.shift();
-    show(0);
-    const reason = file.size > Number(zone.dataset.maxBytes) ? zone.dataset.tooLarge : await send(file, path);
-    if (reason) refuse(path, reason);
+    const item = waiting.shift();
+    const { reason, passing } = arrived.has(key(item.path, stamp(item.file))) ? {} : await sendPatiently(item);
+    if (reason) refuse(item.path, reason, passing);
     else accepted += 1;
     finished += 1;
-    htmx.trigger(document.body, "one-sent");
+    if (passing) unsent.push(item);
+    if (passing && failedLast) stop();
+    failedLast = passing;
   }
   show(0);
+  again.hidden = !unsent.length;
   htmx.trigger(document.body, "all-sent");
 }
 
-/** Resolves to the reason for a refusal, or to nothing. */
-function send(file, path) {
+/** One file may be unreadable, but after two in a row the server or the network is away. */
+function stop() {
+  finished += waiting.length;
+  unsent.push(...waiting.splice(0));
+}
+
+const stamp = (file) => `${file.size}-${file.lastModified}`;
+const key = (path, stamp) => `${stamp} ${path}`;
+
+async function alreadyThere() {
+  try {
+    const response = await fetch(zone.dataset.url, { headers: { "X-Requested-With": "fetch" } });
+    return new Set((await response.json()).arrived.map((pair) => key(...pair)));
+  } catch {
+    return new Set(); // the server knows a file that is sent twice
+  }
+}
+
+async function sendPatiently(item) {
+  if (item.file.size > Number(zone.dataset.maxBytes)) return { reason: zone.dataset.tooLarge };
+  show(0);
+  let outcome = await send(item);
+  for (const pause of PAUSES) {
+    if (!outcome.passing) break;
+    await new Promise((resolve) => setTimeout(resolve, pause));
+    outcome = await send(item);
+  }
+  htmx.trigger(document.body, "one-sent");
+  return outcome;
+}
+
+/** Resolves to the `reason` for a failure, if any, and whether its cause may be `passing`. */
+function send({ file, path, inFolder = false }) {
   return new Promise((resolve) => {
     const body = new FormData();
-    body.append("file", file);
+    body.append("file", file, "scan");
     body.append("path", path);
+    body.append("in_folder", inFolder);
+    body.append("stamp", stamp(file));
     const request = new XMLHttpRequest(); // fetch cannot report an upload's progress
     request.open("POST", zone.dataset.url);
     request.responseType = "json";
     request.setRequestHeader("X-CSRFToken", csrfToken());
     request.setRequestHeader("X-Requested-With", "XMLHttpRequest");
     request.upload.onprogress = (event) => show(event.loaded / event.total);
-    request.onloadend = () =>
-      resolve(request.status === 204 ? "" : (request.response?.error ?? zone.dataset.notSent));
+    request.onloadend = () => {
+      const reason = request.response?.error ?? zone.dataset.notSent;
+      resolve(request.status === 204 ? {} : { reason, passing: ![400, 413].includes(request.status) });
+    };
     request.send(body);
   });
 }
@@ -64,10 +109,11 @@ function show(shareOfThisFile) {
   sending.hidden = false;
 }
 
-function refuse(path, reason) {
+function refuse(path, reason, passing = false) {
   const item = document.createElement("li");
   item.textContent = `${path}: ${reason}`;
-  document.querySelector("#refused").append(item);
+  item.classList.toggle("passing", passing);
+  refused.append(item);
 }
 
 async function* walk(entry) {
@@ -91,7 +137,7 @@ async function dropped(transfer) {
   for (const entry of entries.filter(Boolean)) for await (const file of walk(entry)) files.push(file);
   // As on the command line, a page is named by its path inside the folder.
   const folder = entries.length === 1 ? entries[0].name.length + 1 : 0;
-  return files.map(({ file, path }) => ({ file, path: path.slice(folder) }));
+  return files.map(({ file, path }) => ({ file, path: path.slice(folder), inFolder: path.includes("/") }));
 }
 
 function named(files) {
@@ -101,6 +147,17 @@ function named(files) {
 picker.addEventListener("change", () => {
   add(named(picker.files));
   picker.value = "";
+});
+document.querySelector("#choose-folder").addEventListener("click", () => folderPicker.click());
+folderPicker.addEventListener("change", () => {
+  const inside = (file) => file.webkitRelativePath.replace(/^[^/]*\//, "");
+  add([...folderPicker.files].map((file) => ({ file, path: inside(file), inFolder: true })));
+  folderPicker.value = "";
+});
+again.addEventListener("click", () => {
+  for (const item of refused.querySelectorAll(".passing")) item.remove();
+  again.hidden = true;
+  add(unsent.splice(0));
 });
 addEventListener("dragover", (event) => {
   event.preventDefault();
