@@ -75,6 +75,9 @@ def new_tab():
             tab = browser.new_context(viewport={"width": width, "height": height}).new_page()
             tab.set_default_timeout(60_000)
             tab.on("pageerror", lambda error: errors.append(error))
+            tab.on(
+                "console", lambda m: "Content Security Policy" in m.text and errors.append(m.text)
+            )
             return tab
 
         yield open_tab
