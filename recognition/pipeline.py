@@ -28,8 +28,11 @@ from recognition.scans import Scan
 from recognition.workers import side_by_side
 
 
-def find_layout(scan: Grey, model: Model, template: RecordTemplate | None = None) -> Layout:
-    layout = lay_out(scan, model.page_network, template)
+def find_layout(
+    scan: Grey, model: Model, template: RecordTemplate | None = None, turns: int | None = None
+) -> Layout:
+    """It finds which way up the scan goes, unless it is told the `turns`."""
+    layout = lay_out(scan, model.page_network, template, turns)
     if template and template.kind == "prose":  # a name may be on any line
         return replace(layout, lines=tuple(replace(line, careful=True) for line in layout.lines))
     if not (template and template.spots and (layout.rows or template.kind == "form")):
@@ -68,8 +71,10 @@ def extract_records(
     return with_heading(rows, forms[0].fields if forms else {}, template)
 
 
-def process_page(scan: Grey, model: Model, template: RecordTemplate | None = None) -> PageResult:
-    layout = find_layout(scan, model, template)
+def process_page(
+    scan: Grey, model: Model, template: RecordTemplate | None = None, turns: int | None = None
+) -> PageResult:
+    layout = find_layout(scan, model, template, turns)
     reading = read_lines(scan, layout, model)
     return PageResult(
         layout, reading, extract_records(layout, reading, model, template) if template else ()

@@ -1,6 +1,7 @@
 """Taking in a folder on the server, from beneath the roots that the operator has named."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 from django.conf import settings
@@ -18,13 +19,14 @@ KIND = "folder"
 
 def allowed(typed: str) -> tuple[Path, Path]:
     """The folder and its root. One message serves for all refusals, so as to give nothing away."""
-    for root in (Path(os.path.realpath(root)) for root in settings.SCAN_FOLDERS):
+    for given in settings.SCAN_FOLDERS:
         # The name is judged before the disk is asked, which on Windows could call another machine.
-        named = Path(os.path.abspath(root / typed))
-        if any(named.is_relative_to(os.path.abspath(r)) for r in (root, *settings.SCAN_FOLDERS)):
-            folder = Path(os.path.realpath(named))
-            if folder.is_relative_to(root) and os.path.isdir(folder):
-                return folder, root
+        named = Path(os.path.normpath(Path(given, typed)))
+        if named.is_relative_to(os.path.normpath(given)):
+            folder, root = (Path(os.path.realpath(path)) for path in (named, given))
+            with suppress(OSError):
+                if folder.is_relative_to(root) and folder.is_dir():
+                    return folder, root
     raise InputError(_("There is no such folder beneath those that the operator allows."))
 
 

@@ -86,6 +86,7 @@ class Page(models.Model):
             models.Index(fields=["batch", "position"]),
             models.Index("batch", Lower("name"), name="page_names_in_any_case"),
             models.Index(fields=["batch"], condition=Q(stale=True), name="stale_pages"),
+            models.Index(fields=["batch"], condition=Q(starter=True), name="starter_pages"),
         ]
         constraints = [
             models.UniqueConstraint(fields=["batch", "name"], name="page_names_differ"),
@@ -129,7 +130,7 @@ class Page(models.Model):
 
     def lock(self) -> None:
         """Make changes to this page's records take turns. On SQLite all transactions do."""
-        locked = Page.objects.select_for_update().values_list("version", "starter")
+        locked = Page.objects.select_for_update(no_key=True).values_list("version", "starter")
         version, self.starter = locked.get(pk=self.pk)
         if version != self.version_id:
             self.version_id = version

@@ -76,6 +76,11 @@ def _merge_lines(page: Page, layout: Layout, reading: PageReading) -> None:
         below = [line for line in lines if line.y > kept.y]
         lines.insert(lines.index((here or below)[0]) if here or below else len(lines), kept)
         lines = [line for line in lines if line not in here or line.w > 2 * kept.w]
+    renumber_lines(page, lines)
+
+
+def renumber_lines(page: Page, lines: Sequence[Line]) -> None:
+    """Save them in this order, the new ones too."""
     last = page.lines.aggregate(last=Max("position", default=0))["last"]
     page.lines.update(position=F("position") + last + len(lines))  # clear of the new positions
     for position, line in enumerate(lines, 1):

@@ -42,12 +42,14 @@ class _Found:
         return len(self.lines) - 1
 
 
-def lay_out(scan: Grey, network: Runner, template: RecordTemplate | None) -> Layout:
-    view = look_at(scan, network)
+def lay_out(
+    scan: Grey, network: Runner, template: RecordTemplate | None, turns: int | None = None
+) -> Layout:
+    view = look_at(scan, network, turns)
     height, width = np.rot90(scan, view.turns).shape
     traces = trace_lines(view)
     if not traces:
-        return Layout(*scan.shape[::-1])
+        return Layout(*scan.shape[::-1]) if turns is None else Layout(width, height, turns)
     rules = trace_rules(view, usual_size(traces))
     found = _Found(width, height, traces)
     if template and template.columns:
