@@ -2,34 +2,44 @@
 
 from collections.abc import Iterable, Iterator
 
-from django.db.models import Q
 from msgspec.structs import replace
 
 from archive.exports.index import ActEnd, Cell, IndexPage
-from archive.models import Content, Page
-from archive.review.running_on import carries_on
-from archive.review.values import rows_of
+from archive.models import Batch, Content
+from archive.review.dittos import page_before
+from archive.review.running_on import _tell_apart as tell_apart
 from recognition.record_templates import Field
 
-Loose = tuple[IndexPage, bool, bool]  # with whether it may end an act, and may leave one open
+# A page, the id of the page whose act its first record may end, and whether it leaves one open.
+Loose = tuple[IndexPage, int | None, bool]
+
+
+def pages_before(batch: Batch, first: int, last: int) -> dict[int, int]:
+    """`dittos.page_before`, by id, for all the pages from one position to another."""
+    pages = batch.pages.filter(position__range=(first, last))
+    return {page.pk: before.pk for page in pages if (before := page_before(page))}
 
 
 def with_acts_joined(pages: Iterable[Loose]) -> Iterator[IndexPage]:
-    held, left_open = None, False
-    for page, unopened, unclosed in pages:
-        if held and left_open and unopened and _is_one_act(held, page):
-            held, page = _passed_back(held, page)
-        if held:
-            yield held
-        held, left_open = page, unclosed and bool(page.records)
-    if held:
-        yield held
+    held: list[IndexPage] = []  # one that leaves an act open, and the blank pages after it
+    for page, ends, left_open in pages:
+        if held and ends == held[0].pk and _is_one_act(held[0], page):
+            held[0], page = _passed_back(held[0], page)
+        if page.records or ends or not held:
+            yield from held
+            held = []
+        if held or left_open:
+            held.append(page)
+        else:
+            yield page
+    yield from held
 
 
 def _is_one_act(first: IndexPage, second: IndexPage) -> bool:
-    starts = rows_of(Page(pk=first.pk), Q(field__record=first.records[-1].pk))
-    ends = rows_of(Page(pk=second.pk), Q(field__record=second.records[0].pk))
-    return bool(starts and ends) and carries_on(starts[0], ends[0])
+    if not (first.template and first.records and second.records):
+        return False
+    start, end = first.records[-1].cells, second.records[0].cells
+    return not any(tell_apart(f, start[f.id], end[f.id]) for f in first.template.enabled_fields)
 
 
 def _passed_back(first: IndexPage, second: IndexPage) -> tuple[IndexPage, IndexPage]:
@@ -58,4 +68,4 @@ def _as_one(field: Field, start: Cell, end: Cell) -> Cell:
 
 
 def _weight(cell: Cell) -> tuple[bool, bool, bool]:
-    return cell.content == Content.TEXT, cell.content != Content.BLANK, cell.keyed
+    return cell.content == Content.TEXT, cell.content != Content.BLANK, bool(cell.answer_id)

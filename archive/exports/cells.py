@@ -14,7 +14,7 @@ from recognition.record_templates import Field
 from recognition.results import Box
 
 # A page that is still to be read with a changed template lacks the new fields.
-LACKING = Cell("", "", Content.BLANK.value, Basis.DOUBTED.value, NEEDS_REVIEW | MACHINE_ONLY, False)
+LACKING = Cell("", "", Content.BLANK.value, Basis.DOUBTED.value, NEEDS_REVIEW | MACHINE_ONLY, None)
 TEXT, DITTO = Content.TEXT.value, Content.DITTO.value
 _MARKS = {Content.UNREADABLE.value: UNREADABLE, DITTO: '"'}
 _BY_BASIS = {
@@ -66,7 +66,7 @@ class Cells:
                 content,
                 basis,
                 caveats,
-                bool(answer),
+                answer,
                 *((pk, page, *_detail(answer, *stored[9:])) if self._detail else ()),
             )
         return cells

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import IO, TYPE_CHECKING
 
+from django.conf import settings
+from django.utils.text import slugify
 from msgspec.structs import replace
 
 from archive.exports.index import IndexPage
@@ -17,6 +19,7 @@ from archive.review.values import refresh_stale
 if TYPE_CHECKING:
     from django.utils.functional import _StrOrPromise
 
+LONGEST_STEM = 120
 Progress = Callable[[int, int], None]  # how much is done, of how much
 
 
@@ -27,12 +30,14 @@ def unreported(done: int, total: int) -> None:
 class Export:
     """Formats take the index and the summary from here alone, so that a release can freeze them."""
 
-    def __init__(
-        self, selection: Selection, options: Options | None = None, site: str = ""
-    ) -> None:
+    def __init__(self, selection: Selection, options: Options | None = None) -> None:
         self.selection = selection
         self.options = options or Options()
-        self.site = site  # the installation's address, with no closing slash
+        self.site = settings.PUBLIC_URL  # the installation's address, with no closing slash
+
+    @cached_property
+    def title(self) -> str:
+        return self.selection.title
 
     @cached_property
     def templates(self) -> list[Template]:
@@ -40,8 +45,12 @@ class Export:
 
     @cached_property
     def summary(self) -> Summary:
-        refresh_stale(self.selection.pages)
-        return summarise(self.selection)
+        return summarise(self.selection, self.title)
+
+    def settle(self, progress: Progress) -> None:
+        """Pages are settled as they are read. Doing so first makes the summary agree with them."""
+        while not refresh_stale(self.selection.pages, seconds=1):
+            progress(0, 0)
 
     def pages(self, progress: Progress = unreported, detail: bool = True) -> Iterator[IndexPage]:
         """With or without records, less what the options leave out. It may be called again."""
@@ -52,8 +61,7 @@ class Export:
             progress(done, max(done, total))
 
     def _read(self, detail: bool) -> Iterable[IndexPage]:
-        refresh_stale(self.selection.pages)
-        return read_pages(self.selection, detail=detail)
+        return read_pages(self.selection, detail=detail, settling=True)
 
     def _narrowed(self, page: IndexPage) -> IndexPage:
         if self.options.checked_only:
@@ -76,6 +84,11 @@ class Format:
     content_type: str
     write: Write
     stream: Stream | None = None  # with one, it is sent as it is read, and needs no errand
+
+    def file_name(self, title: str) -> str:
+        """Several formats share an extension, so all but the plainest add their name."""
+        stem = slugify(title, allow_unicode=True)[:LONGEST_STEM] or "kinscribe"
+        return f"{stem}{f'-{self.name}' * (self.name != self.extension)}.{self.extension}"
 
 
 def spooled(stream: Stream) -> Write:

@@ -1,11 +1,19 @@
 """Every format, by name, in the order in which they are offered."""
 
+from collections.abc import Iterator
+
 from django.utils.translation import gettext_lazy as _
 
 from archive.exports.csv_file import for_programs, for_spreadsheets
 from archive.exports.documents.formats import DOCUMENTS
-from archive.exports.export import Format, spooled
+from archive.exports.export import Export, Format, Progress, spooled
 from archive.exports.json_lines import json_lines
+from archive.exports.workbook import write_workbook
+
+
+def _summary(export: Export, progress: Progress) -> Iterator[bytes]:
+    yield export.summary.text.encode()
+
 
 CSV = Format(
     name="csv",
@@ -34,4 +42,21 @@ JSON_LINES = Format(
     write=spooled(json_lines),
     stream=json_lines,
 )
-FORMATS = {each.name: each for each in [CSV, PLAIN_CSV, JSON_LINES, *DOCUMENTS]}
+XLSX = Format(
+    name="xlsx",
+    label=_("Excel workbook"),
+    help=_("One row for each record, and a sheet that says how much is checked."),
+    extension="xlsx",
+    content_type="application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    write=write_workbook,
+)
+SUMMARY = Format(
+    name="summary",
+    label=_("Summary"),
+    help=_("How much is checked, the audited error and the credits, to send with a CSV."),
+    extension="txt",
+    content_type="text/plain; charset=utf-8",
+    write=spooled(_summary),
+    stream=_summary,
+)
+FORMATS = {each.name: each for each in [CSV, XLSX, PLAIN_CSV, JSON_LINES, *DOCUMENTS, SUMMARY]}

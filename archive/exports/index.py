@@ -21,7 +21,7 @@ class Cell(Struct, frozen=True, gc=False):
     content: str  # see `Content`
     basis: str  # see `Basis`
     caveats: int
-    keyed: bool  # it rests on a person's answer
+    answer_id: int | None  # the person's answer that it rests on
     # The rest are read only in detail, and a field that the page still lacks has none.
     field_id: int | None = None
     page_id: int | None = None  # where the box is: an act's end is on the next page

@@ -4,47 +4,49 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
-from archive.exports.acts import Loose, with_acts_joined
+from archive.exports.acts import Loose, pages_before, with_acts_joined
 from archive.exports.cells import Cells
 from archive.exports.index import IndexPage, IndexRecord, Status
 from archive.exports.selection import Selection
 from archive.models import Batch, Job, Page, Record, Template
+from archive.review.values import refresh_stale
 from recognition.record_templates import RecordTemplate
 
 FIRST_PAGES, MOST_PAGES, MOST_VALUES = 4, 512, 10_000  # at a time
 _PAGE = (
     *("pk", "name", "folio", "withdrawn", "width", "height", "image", "version__template"),
-    *("job__state", "read_at", "misfit", "holds_no_records"),
+    *("job__state", "read_at", "misfit", "holds_no_records", "position"),
 )
 _RECORD = ("page", "pk", "uuid", "withdrawn", "unopened", "unclosed", "x", "y", "w", "h")
+UNOPENED, UNCLOSED = _RECORD.index("unopened"), _RECORD.index("unclosed")
 
 
 def read_pages(
-    selection: Selection, start: Page | None = None, detail: bool = True
+    selection: Selection, start: Page | None = None, detail: bool = True, settling: bool = False
 ) -> Iterator[IndexPage]:
-    """Each page in order, with or without records, perhaps from `start` on. Nothing is written."""
+    """Each page in order, perhaps from `start` on. Only `settling` stale pages writes anything."""
     batches = selection.batches.filter(pk__gte=start.batch_id) if start else selection.batches
     for batch in batches:
-        pages = selection.pages.filter(batch=batch)
+        reader, pages = _Reader(batch, detail, settling), selection.pages.filter(batch=batch)
         if start and start.batch_id == batch.pk:
-            yield from _read_from(start, pages, detail)
+            yield from reader.read_from(start, pages)
         else:
-            yield from _read(batch, pages, detail)
+            yield from reader.read(pages)
 
 
 def read_page(page: Page) -> IndexPage:
     """In detail. Only prose can run on, so only then are its neighbours read."""
     runs_on = page.version and page.version.definition.kind == "prose"
-    beside = page.neighbours(page.batch.pages.all()).values() if runs_on else ()
+    beside = page.neighbours(_written_on(page.batch)).values() if runs_on else ()
     pages = page.batch.pages.filter(pk__in=[page.pk, *(each.pk for each in beside if each)])
-    return next(each for each in _read(page.batch, pages, detail=True) if each.pk == page.pk)
+    return next(each for each in _Reader(page.batch).read(pages) if each.pk == page.pk)
 
 
 def read_record(record: Record) -> tuple[IndexPage, IndexRecord] | None:
     """The end of an act gives the whole act, whose uuid is another. A removed row gives none."""
-    before = record.page.neighbours(record.page.batch.pages.all())["previous"]
+    before = record.page.neighbours(_written_on(record.page.batch))["previous"]
     for page in map(read_page, [record.page, *([before] if before and record.unopened else [])]):
         for each in page.records:
             if str(record.uuid) in (each.uuid, each.end and each.end.uuid):
@@ -52,50 +54,63 @@ def read_record(record: Record) -> tuple[IndexPage, IndexRecord] | None:
     return None
 
 
-def _read_from(start: Page, pages: QuerySet[Page], detail: bool) -> Iterator[IndexPage]:
-    before = start.neighbours(pages)["previous"]  # whose last act it may end
-    read = _read(start.batch, pages.filter(position__gte=(before or start).position), detail)
-    return (page for page in read if not (before and page.pk == before.pk))
-
-
-def _read(batch: Batch, pages: QuerySet[Page], detail: bool) -> Iterator[IndexPage]:
-    return with_acts_joined(_Reader(batch, detail).read(pages))
+def _written_on(batch: Batch) -> QuerySet[Page]:
+    return batch.pages.filter(Exists(Record.objects.filter(page=OuterRef("pk"), removed=False)))
 
 
 class _Reader:
-    def __init__(self, batch: Batch, detail: bool) -> None:
-        self.batch, self.detail = batch, detail
+    def __init__(self, batch: Batch, detail: bool = True, settling: bool = False) -> None:
+        self.batch, self.detail, self.settling = batch, detail, settling
         self.templates: dict[int, RecordTemplate] = {}
 
-    def read(self, pages: QuerySet[Page]) -> Iterator[Loose]:
+    def read(self, pages: QuerySet[Page]) -> Iterator[IndexPage]:
+        return with_acts_joined(self._loose(pages))
+
+    def read_from(self, start: Page, pages: QuerySet[Page]) -> Iterator[IndexPage]:
+        before = start.neighbours(_written_on(self.batch))["previous"]  # its last act may run on
+        read = self.read(pages.filter(position__gte=(before or start).position))
+        earlier = set(pages.filter(position__lt=start.position).values_list("pk", flat=True))
+        return (page for page in read if page.pk not in earlier)
+
+    def _loose(self, pages: QuerySet[Page]) -> Iterator[Loose]:
         """The first pages come soon, and then as many at once as memory allows."""
         ids = list(pages.order_by("position", "pk").values_list("pk", flat=True))
         done, size = 0, FIRST_PAGES
         while some := ids[done : done + size]:
-            rows = Page.objects.filter(pk__in=some).values_list(*_PAGE, named=True)
-            heads = {head.pk: head for head in rows}
-            records, cells = _records(some), Cells(some, self.detail)
-            yield from (self._page(heads[pk], records[pk], cells) for pk in some if pk in heads)
+            if self.settling:
+                refresh_stale(Page.objects.filter(pk__in=some))
+            cells = Cells(some, self.detail)
+            yield from self._some(some, cells)
             done += size
             size = min(MOST_PAGES, 2 * size) if cells.count < MOST_VALUES else max(1, size // 2)
 
-    def _page(self, head: Any, rows: Sequence[tuple[Any, ...]], cells: Cells) -> Loose:
+    def _some(self, ids: Sequence[int], cells: Cells) -> Iterator[Loose]:
+        pages = Page.objects.filter(pk__in=ids).order_by("position", "pk")
+        heads, records = list(pages.values_list(*_PAGE, named=True)), _records(ids)
+        ending = [
+            head.position for head in heads if records[head.pk] and records[head.pk][0][UNOPENED]
+        ]
+        before = pages_before(self.batch, ending[0], ending[-1]) if ending else {}
+        for head in heads:
+            rows = records[head.pk]
+            ends = before.get(head.pk) if rows and rows[0][UNOPENED] else None
+            left_open = bool(rows and rows[-1][UNCLOSED] and not rows[-1][UNOPENED])
+            yield self._page(head, rows, cells), ends, left_open
+
+    def _page(self, head: Any, rows: Sequence[tuple[Any, ...]], cells: Cells) -> IndexPage:
         template = self._template(head.version__template)
         fields = template.enabled_fields if template else ()
         records: list[IndexRecord] = []
-        ends = []
-        for _, pk, uuid, withdrawn, unopened, unclosed, x, y, w, h in rows:
+        for _, pk, uuid, withdrawn, _, _, x, y, w, h in rows:
             if own := cells.of(pk, head.pk, fields):
                 hidden = withdrawn or head.withdrawn
                 number = len(records) + 1
                 records.append(IndexRecord(pk, str(uuid), number, (x, y, w, h), hidden, own))
-                ends.append((unopened, unclosed and not unopened))
-        page = IndexPage(
+        return IndexPage(
             *(head.pk, head.name, head.folio, self.batch, _status(head, bool(records))),
             *(head.withdrawn, head.width, head.height, head.image),
             *(head.version__template, template, tuple(records)),
         )
-        return (page, ends[0][0], ends[-1][1]) if ends else (page, False, False)
 
     def _template(self, pk: int | None) -> RecordTemplate | None:
         if pk and pk not in self.templates:

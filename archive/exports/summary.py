@@ -74,18 +74,22 @@ class Summary:
         return [text % count for text, count in counted if count]
 
     @property
+    def text(self) -> str:
+        return "\n\n".join([self.title, *self.sentences]) + "\n"
+
+    @property
     def sentences(self) -> list[str]:
         """All of it in words, for a format that has room for a note."""
         credits = [_("Keyed by %s.") % ", ".join(self.credits)] if self.credits else []
         return [self.checking, self.audited, *self.warnings, *credits]
 
 
-def summarise(selection: Selection) -> Summary:
+def summarise(selection: Selection, title: str = "") -> Summary:
     counts = progress.of_batches(selection.batches, selection.template)
     rates = audit(selection.collection).overall
     failed = Job.objects.filter(upload__batch__in=selection.batches, state=Job.State.FAILED)
     return Summary(
-        title=selection.title,
+        title=title or selection.title,
         pages=counts.pages,
         unread=counts.unread - counts.failed,
         failed=counts.failed,

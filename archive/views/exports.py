@@ -1,62 +1,91 @@
-from django.db.models import QuerySet
-from django.http import Http404, HttpResponse, StreamingHttpResponse
-from django.shortcuts import render
+from django.http import FileResponse, Http404, HttpResponse, StreamingHttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import redirect, render
 
-from archive.catalogue import progress
-from archive.catalogue.page_templates import templates_in
-from archive.exports.credits import credited
-from archive.exports.csv_file import for_spreadsheets
+from archive.exports import closing, releases
+from archive.exports.changes import mark_of
+from archive.exports.errands import EXPORT, KEPT_FOR, MOST_KEPT, exports_of, start_export
 from archive.exports.export import Export
-from archive.exports.selection import Options, Selection
-from archive.models import Batch, Collection, Role, Template
+from archive.exports.formats import CSV, FORMATS
+from archive.exports.selection import Selection
+from archive.exports.summary import summarise
+from archive.forms.exports import ExportForm
+from archive.models import Batch, Collection, Errand, Release, ReleaseFile, Role
 from archive.review.audit import audit
 from archive.views.access import Request, requires
-from archive.views.downloads import saved_as
+from archive.views.downloads import stored, streamed
 from archive.views.parsing import named
 
 
 @requires(Role.ARCHIVIST, Collection)
-def choose(request: Request, collection: Collection) -> HttpResponse:
-    batches = collection.batches.all()
+def of_collection(request: Request, collection: Collection) -> HttpResponseBase:
+    return _choose(request, Selection(collection), None)
+
+
+@requires(Role.ARCHIVIST, Batch)
+def of_batch(request: Request, batch: Batch) -> HttpResponseBase:
+    return _choose(request, Selection.of_batch(batch), batch)
+
+
+def _choose(request: Request, selection: Selection, batch: Batch | None) -> HttpResponseBase:
+    form = ExportForm(selection, request.POST or None)
+    if form.is_valid():
+        export, format = form.chosen()
+        if format.stream:
+            return streamed(export, format)
+        start_export(export, format, request.user)
+        return redirect(f"{request.path}#prepared")
+    prepared = exports_of(selection.collection).select_related("batch")
+    prepared = prepared.filter(batch=batch) if batch else prepared
+    released = Release.objects.filter(batch__in=selection.batches).select_related("batch")
     context = {
-        "collection": collection,
-        "templates": [(t, progress.of_batches(batches, t)) for t in templates_in(batches)],
-        "audit": audit(collection),
-        "credited": credited(collection),
+        "batch": batch,
+        "form": form,
+        **_standing(selection),
+        "prepared": [(each, FORMATS[each.options["format"]]) for each in prepared[:MOST_KEPT]],
+        "days": KEPT_FOR.days,
+        "releases": {each.batch_id: each for each in released.defer("notes")}.values(),
     }
     return render(request, "collections/export.html", context)
 
 
-@requires(Role.ARCHIVIST, Template)
-def template_csv(request: Request, template: Template) -> StreamingHttpResponse:
-    collection = template.collection
-    return _csv(request, template, collection.batches.order_by("pk"), collection.title)
+def _standing(selection: Selection) -> dict[str, object]:
+    collection = selection.collection
+    return {"collection": collection, "summary": summarise(selection), "audit": audit(collection)}
 
 
 @requires(Role.ARCHIVIST, Batch)
 def batch_csv(request: Request, batch: Batch) -> StreamingHttpResponse:
     template = named(batch.collection.templates.all(), request.GET.get("template"))
-    batches = Batch.objects.filter(pk=batch.pk)
-    template = template or batch.template or templates_in(batches).first()
-    return _csv(request, template, batches, batch.title)
+    return streamed(Export(Selection.of_batch(batch, template)), CSV)
 
 
-def _csv(
-    request: Request, template: Template | None, batches: QuerySet[Batch], title: str
-) -> StreamingHttpResponse:
-    if not template:
+@requires(Role.ARCHIVIST, Errand)
+def prepared_file(request: Request, errand: Errand) -> FileResponse:
+    if errand.kind != EXPORT or errand.state != Errand.State.DONE:
         raise Http404
-    if template.collection.templates.count() > 1:
-        title += f" {template}"
-    return StreamingHttpResponse(
-        for_spreadsheets(
-            Export(
-                Selection(template.collection, tuple(b.pk for b in batches), template),
-                Options(
-                    confidence="provenance" in request.GET, provenance="provenance" in request.GET
-                ),
-            )
-        ),
-        content_type="text/csv; charset=utf-8",
-        headers=saved_as(title, "csv"),
-    )
+    format = FORMATS[errand.options["format"]]
+    return stored(errand.output, errand.result["name"], format.content_type)
+
+
+@requires(Role.ARCHIVIST, Batch)
+def close(request: Request, batch: Batch) -> HttpResponse:
+    if request.method == "POST":
+        releases.start_release(batch, request.user)
+        return redirect("releases", batch.pk)
+    made = list(batch.releases.select_related("author").prefetch_related("files").reverse())
+    context = {
+        "batch": batch,
+        **_standing(Selection.of_batch(batch)),
+        "checks": closing.checks(batch),
+        "releases": made,
+        "next": made[0].number + 1 if made else 1,
+        "changed": made and made[0].mark != mark_of(batch),
+        "errand": releases.closings_of(batch).last(),
+    }
+    return render(request, "exports/releases.html", context)
+
+
+@requires(Role.ARCHIVIST, ReleaseFile)
+def release_file(request: Request, file: ReleaseFile) -> FileResponse:
+    return stored(file.file, file.name, file.content_type)

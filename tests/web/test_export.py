@@ -58,7 +58,7 @@ def test_provenance_says_who_settled_a_field(page, archivist):
 def test_the_file_is_safe_in_a_spreadsheet_and_reads_back(page, archivist, signed_in, tmp_path):
     edit_field(field_at(page, 1, "surname"), "=1+1", archivist, None)
     edit_field(field_at(page, 1, "given_names"), 'Ζωή, "مريم"', archivist, None)
-    content = download(signed_in(archivist), "template-csv", page.batch.template)
+    content = download(signed_in(archivist), "batch-csv", page.batch)
     (tmp_path / "index.csv").write_bytes(content)
 
     assert content.startswith(b"\xef\xbb\xbfpage,row,")
