@@ -1,9 +1,12 @@
 """Recent batches concern living families. Only the years that an archivist declared count."""
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, Model, Q, QuerySet
 from django.utils import timezone
 
-from archive.models import Batch, Membership
+from archive.models import Batch, Membership, Page, Record
+
+# Of pages. It has no records of its own, so what is withdrawn could not be painted over on it.
+SECOND_SCAN = Q(holds_no_records=True, twin__isnull=False)
 
 
 def old_enough() -> Q:
@@ -30,3 +33,17 @@ def in_sight(member: Membership, page: str, record: str | None = None) -> Q:
         return Q()
     shown = Q(**{f"{page}__withdrawn": False}) & ~Q(**{f"{page}__batch__in": hidden_from(member)})
     return shown & ~Q(**{f"{record}__withdrawn": True}) if record else shown
+
+
+def hides(member: Membership, subject: Model) -> bool:
+    """A batch, or anything that lies on a page."""
+    if not is_stranger(member):
+        return False
+    if isinstance(subject, Batch):
+        return hidden_from(member).filter(pk=subject.pk).exists()
+    if isinstance(subject, Page | Record) and subject.withdrawn:
+        return True
+    if isinstance(subject, Page) and Page.objects.filter(SECOND_SCAN, pk=subject.pk).exists():
+        return True
+    holders = (getattr(subject, name, None) for name in ("field", "record", "page", "batch"))
+    return any(hides(member, holder) for holder in holders if isinstance(holder, Model))

@@ -18,6 +18,9 @@ class SearchForm(forms.Form):
     place = forms.CharField(label=_("Place"), max_length=MAX_QUERY, required=False)
     first = forms.IntegerField(label=_("From year"), required=False, validators=YEAR)
     last = forms.IntegerField(label=_("To year"), required=False, validators=YEAR)
+    collection = forms.IntegerField(
+        required=False, min_value=1, max_value=10**9, widget=forms.HiddenInput
+    )
 
     def clean(self) -> None:
         if self.errors:

@@ -1,1 +1,1 @@
-"""What the public may see."""
+"""What the public is shown, and what is kept from it."""

@@ -1,35 +1,67 @@
-"""Searching the records of all of a person's collections."""
+"""Searching the records that a viewer may see."""
 
-from contextlib import closing
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, pairwise
 
+from django.db.models import F, Q
+
+from archive.models import UNSETTLED, Posting, Record
+from archive.search.acts import halves
 from archive.search.candidates import candidates
-from archive.search.criteria import Query, readings_of, years_wanted
-from archive.search.indexing import catch_up
+from archive.search.criteria import Query, Wanted, readings_of, years_wanted
+from archive.search.indexing import unindexed
 from archive.search.ranking import Match, matches
-from archive.search.variants import spellings
+from archive.search.spellings import spellings
 from archive.search.visibility import Viewer
 
 MOST_MATCHES = 100
-CHECKED_AT_ONCE = 200
-CATCHING_UP_SECONDS = 2
+CHECKED_AT_ONCE = 120
+SIFTED_AT_ONCE, MOST_SIFTED = 500, 10_000
 
 
 @dataclass(frozen=True)
 class Found:
     matches: list[Match]
     cut_short: bool
-    pages_waiting: int  # to be indexed; they were left out
+    pages_waiting: int  # to be indexed; they were searched as they were before
 
 
 def search(viewer: Viewer, query: Query) -> Found:
-    waiting = catch_up(viewer.collections, CATCHING_UP_SECONDS)
     spellings.update()
-    ways, years = readings_of(query, viewer.collections), years_wanted(query, viewer.collections)
+    ways, years = readings_of(query, viewer.batches), years_wanted(query, viewer.batches)
+    records = candidates(viewer, ways, years) if ways else iter(())
+    if viewer.blind_in:
+        records = _less_the_unsettled(viewer, records, ways)
     found: list[Match] = []
-    with closing(candidates(viewer, ways, years)) as records:
-        while len(found) <= MOST_MATCHES and (some := list(islice(records, CHECKED_AT_ONCE))):
-            found += matches(viewer, some, ways, years)
+    while len(found) <= MOST_MATCHES and (some := list(islice(records, CHECKED_AT_ONCE))):
+        found += matches(viewer, some, ways, years)
     found.sort(key=lambda match: (-match.score, match.record))
-    return Found(found[:MOST_MATCHES], len(found) > MOST_MATCHES, waiting)
+    waiting = (unindexed() & viewer.pages()).count()
+    return Found(_once_an_act(found[:MOST_MATCHES]), len(found) > MOST_MATCHES, waiting)
+
+
+def _less_the_unsettled(
+    viewer: Viewer, records: Iterator[int], ways: list[list[Wanted]]
+) -> Iterator[int]:
+    """A quick first sifting, since nearly all of a collection may be withheld from a volunteer."""
+    terms = {term for way in ways for term in way[0].variants}
+    is_open = Q(batch__in=viewer.blind_batches, value__basis__in=UNSETTLED)
+    postings = Posting.objects.alias(word=F("term") + 0).filter(word__in=terms)
+    records = islice(records, MOST_SIFTED)
+    while some := list(islice(records, SIFTED_AT_ONCE)):
+        settled = set(postings.filter(~is_open, record__in=some).values_list("record", flat=True))
+        yield from (pk for pk in some if pk in settled or ways[0][0].batches)
+
+
+def _once_an_act(found: list[Match]) -> list[Match]:
+    """The better half stands for an act that runs over a page."""
+    rank = {match.record: place for place, match in enumerate(found)}
+    flagged = Record.objects.filter(Q(unopened=True) | Q(unclosed=True), pk__in=rank)
+    in_order = flagged.select_related("page").order_by("page__batch", "page__position", "position")
+    twice = set()
+    for start, end in pairwise(in_order):
+        beside = start.unclosed and end.unopened and start.page.batch_id == end.page.batch_id
+        if beside and halves(end) == [start, end]:
+            twice.add(max(start.pk, end.pk, key=rank.__getitem__))
+    return [match for match in found if match.record not in twice]

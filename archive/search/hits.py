@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from archive.models import UNCHECKED, UNSETTLED, Basis, Content, Page, Record, Value
 from archive.review.framing import snippet
+from archive.search.acts import halves
 from archive.search.indexing import kind_of
 from archive.search.ranking import Match, Reason
 from archive.search.spotting import Spot
@@ -40,28 +41,43 @@ class Hit:
     crop: Box
     ditto_source: Spot | None
     may_edit: bool
+    is_public: bool  # it has a page that anyone can read
+    as_outsider: bool  # the viewer is no member of its collection
 
 
 def hits(viewer: Viewer, matches: Sequence[Match]) -> list[Hit]:
-    pks = [match.record for match in matches]
     related = Record.objects.select_related("page__batch__collection", "page__version")
-    records = related.in_bulk(pks)
-    withheld = viewer.withheld().filter(field__record__in=pks).values_list("pk", flat=True)
-    values = Value.objects.filter(field__record__in=pks).exclude(pk__in=list(withheld))
-    shown: dict[int, dict[str, Value]] = defaultdict(dict)
+    records = related.in_bulk([match.record for match in matches])
+    acts = {pk: [half.pk for half in halves(record)] for pk, record in records.items()}
+    pks = [pk for act in acts.values() for pk in act]
+    seen = list(viewer.records(pks).values_list("pk", flat=True))
+    public = set(Viewer(None).records(pks).values_list("pk", flat=True))
+    withheld = viewer.withheld().filter(field__record__in=seen).values_list("pk", flat=True)
+    values = Value.objects.filter(field__record__in=seen).exclude(pk__in=list(withheld))
+    shown: dict[int, list[Value]] = defaultdict(list)
     for value in values.select_related("field__record__page", "ditto_of__field__record__page"):
-        shown[value.field.record_id][value.field.key] = value
-    return [_hit(viewer, match, records[match.record], shown[match.record]) for match in matches]
+        shown[value.field.record_id].append(value)
+    return [
+        _hit(
+            viewer, match, records[pk], [v for half in acts[pk] for v in shown[half]], pk in public
+        )
+        for match in matches
+        if (pk := match.record) in seen
+    ]
 
 
-def _hit(viewer: Viewer, match: Match, record: Record, values: dict[str, Value]) -> Hit:
+def _hit(viewer: Viewer, match: Match, record: Record, own: list[Value], public: bool) -> Hit:
     page = record.page
-    cells = {f: values[f.id] for f in page.definition.enabled_fields if f.id in values}
     fields = [reason.field for reason in match.reasons if reason.field]
+    # Where an act's halves both have a field, the one that matched or has text, else the first.
+    own = sorted(reversed(own), key=lambda value: (value.pk in fields, bool(_text(value))))
+    values = {value.field.key: value for value in own}
+    cells = {f: values[f.id] for f in page.definition.enabled_fields if f.id in values}
     matched = [value for pk in fields for value in cells.values() if value.pk == pk]
     names = _names(cells, matched)
     others = [(f, v) for f, v in cells.items() if v not in names and _text(v)]
     others.sort(key=lambda cell: (cell[1] not in matched, not kind_of(cell[0])))
+    boxes = [value.field.box for value in matched + names if value.field.record_id == record.pk]
     return Hit(
         record=record,
         field=next(iter(fields), None),
@@ -71,9 +87,11 @@ def _hit(viewer: Viewer, match: Match, record: Record, values: dict[str, Value])
         details=[Detail(f.label, _text(v), v in matched) for f, v in others[:MOST_DETAILS]],
         reasons=_explained(match),
         standing=_standing(matched or list(cells.values())),
-        crop=_crop(page, [value.field.box for value in matched + names] or [record.box]),
+        crop=_crop(page, boxes or [record.box]),
         ditto_source=next((_spot(value.ditto_of) for value in matched if value.ditto_of), None),
-        may_edit=page.batch.collection_id not in viewer.blind_in,
+        may_edit=page.batch.collection_id in viewer.member_of - {*viewer.blind_in},
+        is_public=public,
+        as_outsider=page.batch.collection_id not in viewer.member_of,
     )
 
 
@@ -106,11 +124,17 @@ def _crop(page: Page, boxes: list[Box]) -> Box:
 
 def _standing(values: list[Value]) -> tuple[str, str]:
     bases = {v.basis for value in values for v in (value, value.ditto_of) if v}
-    if not bases or bases & {*UNSETTLED}:
+    doubted = not bases or bool(bases & {*UNSETTLED})
+    return standing(doubted, Basis.ACCEPTED in bases, bool(bases & {*UNCHECKED}))
+
+
+def standing(doubted: bool, unseen: bool, single_keyed: bool) -> tuple[str, str]:
+    """A tint and its words, for the worst that can be said."""
+    if doubted:
         return "middle", _("Not checked")
-    if Basis.ACCEPTED in bases:
+    if unseen:
         return "accepted", _("Accepted unseen")
-    return ("single", _("Single-keyed")) if bases & {*UNCHECKED} else ("checked", _("Checked"))
+    return ("single", _("Single-keyed")) if single_keyed else ("checked", _("Checked"))
 
 
 def _explained(match: Match) -> list[str]:

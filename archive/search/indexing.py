@@ -10,6 +10,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from archive.models import Content, Page, Posting, Term, UnindexedPage, Value
+from archive.search.acts import page_after
 from archive.search.words import sound_of, terms_of, years_of
 from recognition.record_templates import NAME_TYPES, Field
 
@@ -50,7 +51,7 @@ def index_page(page: Page) -> None:
     """And the later pages that its dittos carry down to, which are locked in the same order."""
     page.lock()
     _write(page)
-    while later := page.batch.pages.filter(position__gt=page.position).first():
+    while later := page_after(page):
         later.lock()
         dittos = Value.objects.filter(field__record__page=later, content=Content.DITTO)
         if not (dittos.exclude(ditto_of__field__record__page=later).exists() and _write(later)):

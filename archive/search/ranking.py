@@ -6,12 +6,11 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import NamedTuple
 
-from archive.models import Posting, Record
-from archive.search.criteria import Wanted, Years
+from archive.models import Posting
+from archive.search.criteria import CITED_SCORE, Wanted, Years
 from archive.search.variants import Variant
 from archive.search.visibility import Viewer
 
-CITED_SCORE = 0.95  # the register's place or years match, and not the record's own
 SCATTERED_SCORE = 0.99  # for each further field: Jean Martin, before a Jean and a Martin
 
 
@@ -43,12 +42,11 @@ def matches(
     viewer: Viewer, records: list[int], ways: list[list[Wanted]], years: Years | None
 ) -> Iterator[Match]:
     """Those of the records that match on what the viewer may search."""
-    postings = viewer.postings().filter(record__in=records)
+    postings = viewer.postings(records)
     words = defaultdict(list)
     for row in postings.values_list("record", "term", "kind", "alternative", "value"):
         words[row[0]].append(_Word(*row[1:]))
-    indexed = Record.objects.filter(pk__in=records, page__unindexed=None)
-    for pk, batch in indexed.values_list("pk", "page__batch"):
+    for pk, batch in viewer.records(records).values_list("pk", "page__batch"):
         dated = _dated(years, words[pk], batch) if years else 1
         found = [reasons for way in ways if (reasons := _reasons(way, words[pk], batch))]
         if dated and found:

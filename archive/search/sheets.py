@@ -20,7 +20,8 @@ from recognition.record_templates import Field, RecordTemplate
 from recognition.text import fold
 
 MOST_CROPS, FEWEST_CROPS = 24, 2
-TASKS_COMPARED = 400
+TASKS_COMPARED, PAGES_COMPARED = 400, 12
+MOST_COUNTED = 500
 LEAST_LIKENESS = 0.9
 
 
@@ -47,6 +48,9 @@ class Column:
             field__sample=None,
             page__version=self.template.current,
         )
+
+    def waiting(self) -> int:
+        return self.tasks()[:MOST_COUNTED].count()
 
     def allows(self, text: str) -> bool:
         definition = self.template.current.definition
@@ -76,8 +80,10 @@ def _list_of(field: Field, template: RecordTemplate) -> list[str]:
 
 def sheet(column: Column, passed: int = 0) -> list[Task]:
     """Of the next tasks in the queue, the largest group that looks alike, less those `passed`."""
-    tasks = column.tasks().select_related("field", "page").order_by("priority", "pk")
-    groups = sorted(_groups(list(tasks[:TASKS_COMPARED])), key=len, reverse=True)
+    waiting = column.tasks().select_related("field", "page").order_by("priority", "pk")
+    tasks = list(waiting[:TASKS_COMPARED])
+    pages = list(dict.fromkeys(task.page_id for task in tasks))[:PAGES_COMPARED]
+    groups = sorted(_groups([t for t in tasks if t.page_id in pages]), key=len, reverse=True)
     return groups[passed] if passed < len(groups) else []
 
 

@@ -4,16 +4,19 @@ import dataclasses
 from dataclasses import dataclass
 
 import numpy as np
+from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models.functions import Length
 
 from archive.models import Field, Page, WordVectors
 from archive.review.framing import snippet
-from archive.search.vectors import Words, unpacked
+from archive.search.masks import withdrawn_parts
+from archive.search.vectors import BOX_BYTES, Words, unpacked
 from archive.search.visibility import Viewer
 from recognition.arrays import Floats
 from recognition.results import Box
 from recognition.spotting.phoc import phoc
 
-PAGES_AT_ONCE = 200
+PAGES_AT_ONCE, WORDS_AT_ONCE = 200, 12_000
 MOST_SPOTS = 48
 LEAST_LIKENESS, CLOSE = 0.68, 0.8
 
@@ -40,7 +43,18 @@ class Look:
 class Spotted:
     close: list[Spot]
     further: list[Spot]
-    next_start: int | None
+    next_start: int | None  # the id of the first page that was not looked at
+
+
+@dataclass(frozen=True)
+class _Alike:
+    page: int
+    words: Words
+    likeness: dict[int, float]  # by word
+
+    @property
+    def best(self) -> float:
+        return max(self.likeness.values())
 
 
 def typed(text: str) -> Look:
@@ -60,25 +74,55 @@ def pictured(viewer: Viewer, page: Page, box: Box) -> Look | None:
 
 def spot(viewer: Viewer, look: Look, start: int = 0) -> Spotted:
     """Every word is compared, so a large collection is gone through a stretch at a time."""
-    stored = WordVectors.objects.filter(page__batch__collection__in=viewer.collections)
+    stored = WordVectors.objects.filter(pk__gte=start).order_by("pk")
+    stored = stored.filter(Exists(viewer.pages().filter(pk=OuterRef("pk"))))
     if look.weights:
         stored = stored.filter(weights=look.weights)
-    stored, stop = stored.select_related("page__batch").order_by("pk"), start + PAGES_AT_ONCE
-    spots = [each for own in stored[start:stop].iterator(20) for each in _on(viewer, own, look)]
-    best = sorted(spots, key=lambda each: -each.likeness)[:MOST_SPOTS]
+    stretch, next_start = _stretch(stored)
+    pages = WordVectors.objects.filter(pk__in=stretch).order_by("pk")
+    found = [each for own in pages if (each := _alike(own, look))]
+    best = _best(viewer, found, look)
     return Spotted(
         [each for each in best if each.likeness >= CLOSE],
         [each for each in best if each.likeness < CLOSE],
-        stop if stored[stop:].exists() else None,
+        next_start,
     )
 
 
-def _on(viewer: Viewer, stored: WordVectors, look: Look) -> list[Spot]:
-    page, words = stored.page, unpacked(stored)
+def _stretch(stored: QuerySet[WordVectors]) -> tuple[list[int], int | None]:
+    """The first pages, and the one after them."""
+    pages: list[int] = []
+    words = 0
+    for pk, size in stored.values_list("pk", Length("boxes"))[: PAGES_AT_ONCE + 1]:
+        if len(pages) == PAGES_AT_ONCE or words >= WORDS_AT_ONCE:
+            return pages, pk
+        pages.append(pk)
+        words += size // BOX_BYTES
+    return pages, None
+
+
+def _alike(stored: WordVectors, look: Look) -> _Alike | None:
+    words = unpacked(stored)
     likeness = words.vectors @ look.vector
-    alike = _searchable(viewer, page, words, np.flatnonzero(likeness >= LEAST_LIKENESS).tolist())
-    spots = [Spot(page, words.box(word), float(likeness[word])) for word in alike]
-    return [each for each in spots if each != look.example]
+    among = np.flatnonzero(likeness >= LEAST_LIKENESS).tolist()
+    return (
+        _Alike(stored.pk, words, {word: float(likeness[word]) for word in among}) if among else None
+    )
+
+
+def _best(viewer: Viewer, found: list[_Alike], look: Look) -> list[Spot]:
+    """The likeliest pages first, so that the others need not be checked."""
+    pages = Page.objects.select_related("batch", "version").in_bulk([each.page for each in found])
+    best: list[Spot] = []
+    for each in sorted(found, key=lambda each: -each.best):
+        if len(best) == MOST_SPOTS and best[-1].likeness >= each.best:
+            break
+        page = pages[each.page]
+        allowed = _searchable(viewer, page, each.words, list(each.likeness))
+        spots = (Spot(page, each.words.box(word), each.likeness[word]) for word in allowed)
+        best += [one for one in spots if one != look.example]
+        best = sorted(best, key=lambda one: -one.likeness)[:MOST_SPOTS]
+    return best
 
 
 def _searchable(viewer: Viewer, page: Page, words: Words, among: list[int]) -> list[int]:
@@ -86,6 +130,9 @@ def _searchable(viewer: Viewer, page: Page, words: Words, among: list[int]) -> l
 
     Nor outside the fields, while any is open: a margin or a signature may repeat it.
     """
+    if page.batch.collection_id in viewer.stranger_in:
+        withdrawn = {word for part in withdrawn_parts(page) for word in words.within(part)}
+        among = [word for word in among if word not in withdrawn]
     if not among or page.batch.collection_id not in viewer.blind_in:
         return among
     if not page.read_at:

@@ -1,7 +1,6 @@
 """The indexed words that a typed word may stand for."""
 
 import heapq
-import threading
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -10,6 +9,7 @@ from rapidfuzz.distance import OSA
 
 from archive.models import Term
 from archive.search.name_forms import forms_of
+from archive.search.spellings import spellings
 from archive.search.words import sound_of
 
 LETTERS_A_SLIP, MOST_SLIPS = 3, 3
@@ -30,43 +30,6 @@ class Variant:
     text: str
     how: How
     score: float
-
-
-class Spellings:
-    """Every term, in memory. Terms are only added to, so only the new ones are fetched."""
-
-    def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self.forget()
-
-    def forget(self) -> None:
-        self._by_length: dict[int, list[str]] = {}
-        self._count = self._last = 0
-
-    def near(self, word: str, slips: int) -> list[str]:
-        with self._lock:
-            lengths = range(len(word) - slips, len(word) + slips + 1)
-            lists = [self._by_length.get(length, []) for length in lengths]
-            return [
-                text
-                for texts in lists
-                for text, _slips, _place in process.extract(
-                    word, texts, scorer=OSA.distance, score_cutoff=slips, limit=None
-                )
-            ]
-
-    def update(self) -> None:
-        with self._lock:
-            # On PostgreSQL a lower id may be committed after a higher one.
-            if Term.objects.filter(pk__lte=self._last).count() != self._count:
-                self.forget()
-            new = Term.objects.filter(pk__gt=self._last).order_by("pk").values_list("pk", "text")
-            for pk, text in new:
-                self._by_length.setdefault(len(text), []).append(text)
-                self._count, self._last = self._count + 1, pk
-
-
-spellings = Spellings()
 
 
 def variants_of(word: str, is_name: bool) -> dict[int, Variant]:

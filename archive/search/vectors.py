@@ -11,6 +11,7 @@ from recognition.results import Box, PageReading
 from recognition.spotting.phoc import DIMENSIONS, unit
 
 STEPS = 127
+BOX_BYTES = 16
 
 
 @dataclass(frozen=True)

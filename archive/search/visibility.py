@@ -1,61 +1,106 @@
-"""What a person may learn from a search.
+"""What a person may see of the index, in a search or on a public page.
 
-Keying and the audit are blind, so a volunteer learns nothing of a field that is still open: not
-its text, and not whether a word matches it. That is decided from the values and tasks as they are
-now, never from the index.
+A stranger sees nothing that is embargoed or withdrawn. Keying and the audit are blind, so a
+volunteer learns nothing of a field that is still open: not its text, and not whether a word matches
+it. All this is decided from the rows as they are now, never from the index.
 """
 
 from collections import defaultdict
 from functools import cached_property
 
+from django.contrib.auth.models import AnonymousUser
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
+from archive.accounts import embargo
 from archive.models import (
     CHECKED,
     UNSETTLED,
+    Batch,
+    Collection,
     Content,
+    Page,
     Posting,
-    Role,
+    Record,
     Task,
     TemplateVersion,
     User,
     Value,
+    Way,
 )
 
 
 class Viewer:
-    def __init__(self, user: User, collection_id: int | None = None) -> None:
-        roles = dict(user.memberships.values_list("collection", "role"))
-        self.collections = [pk for pk in roles if collection_id in (None, pk)]
+    """Of their own collections and the published ones, or of the one that is named.
+
+    On a `public` page members too see only what is published, so that what they cite is there for
+    everyone. Volunteers stay blind.
+    """
+
+    def __init__(
+        self,
+        user: User | AnonymousUser | None,
+        collection_id: int | None = None,
+        public: bool = False,
+    ) -> None:
+        members = list(user.memberships.all()) if isinstance(user, User) else []
+        own = [] if public else members
+        published = set(Collection.objects.filter(published=True).values_list("pk", flat=True))
+        self.member_of = {member.collection_id for member in own}
+        self.collections = [pk for pk in published | self.member_of if collection_id in (None, pk)]
+        trusted = {member.collection_id for member in own if not embargo.is_stranger(member)}
+        self.stranger_in = [pk for pk in self.collections if pk not in trusted]
         # The other roles have the editor, which shows every reading.
-        self.blind_in = [pk for pk in self.collections if roles[pk] < Role.ARBITRATOR]
+        keying = {member.collection_id for member in members if not member.may_edit}
+        self.blind_in = [pk for pk in self.collections if pk in keying]
 
-    def rough_postings(self) -> QuerySet[Posting]:
-        """Quick to scan, but too many. Nothing may be shown on their word alone."""
-        postings = Posting.objects.filter(collection__in=self.collections)
-        if not self.blind_in:
-            return postings
-        return postings.exclude(collection__in=self.blind_in, value__basis__in=UNSETTLED)
+    @cached_property
+    def batches(self) -> dict[int, int]:
+        """Each with its collection."""
+        shown = embargo.old_enough() | ~Q(collection__in=self.stranger_in)
+        batches = Batch.objects.filter(shown, collection__in=self.collections)
+        return dict(batches.values_list("pk", "collection"))
 
-    def postings(self) -> QuerySet[Posting]:
-        """Those that hold now, and that may be searched. People's checks end the alternatives."""
+    @property
+    def blind_batches(self) -> list[int]:
+        return [pk for pk, collection in self.batches.items() if collection in self.blind_in]
+
+    def pages(self) -> QuerySet[Page]:
+        pages = Page.objects.filter(batch__in=self.batches)
+        kept_back = Q(withdrawn=True) | embargo.SECOND_SCAN
+        return pages.exclude(kept_back & Q(batch__collection__in=self.stranger_in))
+
+    def records(self, among: list[int]) -> QuerySet[Record]:
+        # With the batch as a sum, the database goes by the records and not by all the batches.
+        records = Record.objects.filter(pk__in=among, removed=False).order_by()
+        records = records.alias(batch=F("page__batch") + 0).filter(batch__in=self.batches)
+        withdrawn = Q(withdrawn=True) | Q(page__withdrawn=True)
+        return records.exclude(withdrawn & Q(page__batch__collection__in=self.stranger_in))
+
+    def postings(self, among: list[int]) -> QuerySet[Posting]:
+        """Those that hold now and may be searched, of records that the viewer may see.
+
+        People's checks end the alternatives.
+        """
         postings = Posting.objects.filter(
             Q(source=F("value")) | Q(source=F("value__ditto_of")),
             Q(alternative=False) | ~Q(source__basis__in=CHECKED),
-            collection__in=self.collections,
+            record__in=among,
         )
-        if not self.blind_in:
+        if not (self.blind_in or self.stranger_in):
             return postings
-        withheld = Exists(self.withheld().filter(pk=OuterRef("value")))
-        return postings.filter(~Q(collection__in=self.blind_in) | ~withheld)
+        return postings.filter(~Exists(self.withheld().filter(pk=OuterRef("value"))))
 
     def withheld(self) -> QuerySet[Value]:
-        if not self.blind_in:
-            return Value.objects.none()
-        return Value.objects.filter(
-            _is_open() | self._heading_is_asked | _repeats_an_open_cell(),
-            field__record__page__batch__collection__in=self.blind_in,
+        """Of the records that the viewer may see, the values that they may not."""
+        collection, source = "field__record__page__batch__collection__in", "ditto_of__field__record"
+        repeats_withdrawn = Q(**{f"{source}__withdrawn": True}) | Q(
+            **{f"{source}__page__withdrawn": True}
         )
+        hidden = Q(**{collection: self.stranger_in}) & repeats_withdrawn
+        if self.blind_in:
+            asked = _is_open() | self._heading_is_asked | _repeats_an_open_cell()
+            hidden |= Q(**{collection: self.blind_in}) & asked
+        return Value.objects.filter(hidden)
 
     @cached_property
     def _heading_is_asked(self) -> Q:
@@ -73,7 +118,8 @@ class Viewer:
 
 
 def _open_tasks() -> QuerySet[Task]:
-    return Task.objects.filter(state=Task.State.OPEN)
+    """A reader's suggestion is never put to a volunteer."""
+    return Task.objects.filter(state=Task.State.OPEN).exclude(way=Way.SUGGESTION)
 
 
 def _is_open() -> Q:

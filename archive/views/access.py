@@ -9,16 +9,19 @@ from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.db.models import Model
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404
+from django.utils.cache import patch_cache_control
 from django_htmx.http import HttpResponseClientRedirect
 from django_htmx.middleware import HtmxDetails
 
+from archive.accounts import embargo
 from archive.models import Collection, Membership, Role, User
 
 Subject = TypeVar("Subject", bound=Model)
 View = Callable[..., HttpResponseBase]
+PUBLIC_SECONDS = 300  # that a cache may go on showing what has since been withdrawn
 
 
 class Request(HttpRequest):
@@ -44,7 +47,10 @@ class SignInMiddleware(LoginRequiredMiddleware):
 def requires(
     role: Role, model: type[Subject]
 ) -> Callable[[Callable[[Request, Subject], HttpResponseBase]], View]:
-    """Hand the view the object that the URL's `pk` names. To outsiders it does not exist."""
+    """Hand the view the object that the URL's `pk` names. To outsiders it does not exist.
+
+    Nor does it to a stranger who signed up, if it is embargoed or withdrawn.
+    """
 
     def decorate(view: Callable[[Request, Subject], HttpResponseBase]) -> View:
         @wraps(view)
@@ -54,8 +60,23 @@ def requires(
             request.membership = get_object_or_404(collection.memberships, user=request.user)
             if request.membership.role < role:
                 raise PermissionDenied
+            if embargo.hides(request.membership, subject):
+                raise Http404
             return view(request, subject)
 
         return checked
 
     return decorate
+
+
+def for_any_site(view: View) -> View:
+    """For answers that are the same for everyone, which viewers on other sites may fetch."""
+
+    @wraps(view)
+    def shared(request: HttpRequest, **named: Any) -> HttpResponseBase:
+        response = view(request, **named)
+        response["Access-Control-Allow-Origin"] = "*"
+        patch_cache_control(response, public=True, max_age=PUBLIC_SECONDS, must_revalidate=True)
+        return response
+
+    return shared

@@ -6,23 +6,30 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from archive.accounts.embargo import hidden_from
 from archive.catalogue import progress
 from archive.catalogue.collections import create_collection
 from archive.catalogue.review_settings import change_review
 from archive.catalogue.sample import load_sample
 from archive.forms.catalogue import CollectionForm, TemplateChoiceForm
 from archive.forms.review_settings import ReviewSettingsForm
-from archive.models import Collection, Role, User
+from archive.forms.search import SearchForm
+from archive.models import Collection, Membership, Role, User
 from archive.views.access import Request, requires
 
 
 @login_not_required
 def home(request: HttpRequest) -> HttpResponse:
+    published = Collection.objects.filter(published=True).order_by("title")
     if not isinstance(request.user, User):
+        if published:
+            front = {"published_collections": published, "form": SearchForm()}
+            return render(request, "publishing/front.html", front)
         return render(request, "welcome.html", {"is_set_up": User.objects.exists()})
     memberships = request.user.memberships.select_related("collection").order_by("-pk")
     context = {
-        "memberships": [(m, progress.of_batches(m.collection.batches.all())) for m in memberships],
+        "memberships": [(m, _progress(m)) for m in memberships],
+        "published_collections": published,
         "has_sample": any(m.collection.is_sample for m in memberships),
     }
     return render(request, "collections/list.html", context)
@@ -49,7 +56,7 @@ def detail(request: Request, collection: Collection) -> HttpResponse:
     batches = collection.batches.order_by("-pk") if request.membership.may_edit else []
     context = {
         "collection": collection,
-        "progress": progress.of_batches(collection.batches.all()),
+        "progress": _progress(request.membership),
         "batches": [(batch, progress.of_batch(batch)) for batch in batches],
     }
     return render(request, "collections/detail.html", context)
@@ -79,6 +86,10 @@ def _settings(
 ) -> HttpResponse:
     context = {"collection": collection, "form": form, "review": review}
     return render(request, "collections/settings.html", context)
+
+
+def _progress(member: Membership) -> progress.Progress:
+    return progress.of_batches(member.collection.batches.exclude(pk__in=hidden_from(member)))
 
 
 def _require_founder(request: Request) -> None:

@@ -2,8 +2,9 @@
 
 from typing import Any
 
+from django.contrib.auth.decorators import login_not_required
 from django.core.paginator import Paginator
-from django.http import HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 
@@ -20,12 +21,16 @@ from recognition.results import Box
 HITS_A_PAGE = 20
 
 
+@login_not_required
 @never_cache
-def search(request: Request) -> HttpResponse:
-    viewer = Viewer(request.user)
+def search(request: HttpRequest) -> HttpResponse:
     form = SearchForm(request.GET if any(request.GET.values()) else None)
-    context: dict[str, Any] = {"form": form, "viewer": viewer}
+    context: dict[str, Any] = {"form": form}
     if form.is_valid():
+        only = form.cleaned_data["collection"]
+        context["viewer"] = viewer = Viewer(request.user, only)
+        if only in viewer.collections:
+            context["only"] = Collection.objects.get(pk=only)
         found = finding.search(viewer, form.query())
         shown = Paginator(found.matches, HITS_A_PAGE).get_page(request.GET.get("page"))
         context |= {"found": found, "shown": shown, "hits": hits(viewer, list(shown))}

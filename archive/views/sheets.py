@@ -21,8 +21,9 @@ from archive.views.parsing import cleaned
 def alike(request: Request, collection: Collection) -> HttpResponse:
     columns = {column.name: column for column in sheets.columns(request.membership)}
     if not (name := request.GET.get("field")):
-        counted = [(column, column.tasks().count()) for column in columns.values()]
-        return render(request, "search/lists.html", {"collection": collection, "columns": counted})
+        counted = [(column, column.waiting()) for column in columns.values()]
+        context = {"collection": collection, "columns": counted, "most": sheets.MOST_COUNTED}
+        return render(request, "search/lists.html", context)
     if name not in columns:
         raise Http404
     form = SheetForm(request.POST or None, columns[name])

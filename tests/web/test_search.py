@@ -4,12 +4,12 @@ from django.urls import reverse
 from archive.catalogue.record_templates import revise_fields
 from archive.models import Reading, Role, Term, UnindexedPage, User
 from archive.review import answers, known_answers, rows
-from archive.review.dittos import part_around
+from archive.review.values import refresh
 from archive.search import finding
 from archive.search.criteria import Query
 from archive.search.hits import hits
 from archive.search.indexing import catch_up
-from archive.search.variants import spellings
+from archive.search.spellings import spellings
 from archive.search.visibility import Viewer
 
 from . import building
@@ -25,6 +25,7 @@ def no_terms_of_other_tests():
 
 
 def shown(user, name="", **more):
+    catch_up()
     viewer = Viewer(user)
     return hits(viewer, finding.search(viewer, Query(name, **more)).matches)
 
@@ -113,9 +114,10 @@ def test_an_answer_replaces_the_reading_and_carries_down(batch, archivist):
 
 def test_a_ditto_that_loses_its_source_is_no_longer_found(batch, archivist):
     surnames(batch, "Abel", name="a")
-    surnames(batch, '"', name="c")
+    below = surnames(batch, '"', name="c")
     assert len(found(archivist, "Abel")) == 2
-    part_around(batch.uploads.create(name="b.png", sha256="b"))
+    batch.uploads.create(name="b.png", sha256="b")
+    refresh(below)
     assert len(found(archivist, "Abel")) == 1
 
 
@@ -144,11 +146,11 @@ def test_an_answer_only_marks_its_page(page, volunteer):
     assert not Term.objects.filter(text="zola").exists()
 
 
-def test_a_page_that_waits_for_the_index_is_counted_not_misreported(page, archivist, monkeypatch):
+def test_a_search_does_not_wait_for_the_index(page, archivist):
     catch_up()
     edit(page, 3, "surname", "Zola", archivist)
-    monkeypatch.setattr(finding, "CATCHING_UP_SECONDS", -1)
-    assert finding.search(Viewer(archivist), Query("Berger")) == finding.Found([], False, 1)
+    assert finding.search(Viewer(archivist), Query("Zola")) == finding.Found([], False, 1)
+    assert finding.search(Viewer(archivist), Query("Anne")).matches
 
 
 def test_the_closest_are_kept_when_there_are_too_many(batch, archivist, monkeypatch):
@@ -232,6 +234,7 @@ def test_no_row_gives_away_a_heading_that_is_being_asked(batch, volunteer, archi
 
 
 def test_the_screen_shows_a_crop_and_links_to_the_field(page, archivist, signed_in):
+    catch_up()
     client = signed_in(archivist)
     assert f'action="{reverse("search")}"' in client.get("/").text
     text = client.get(reverse("search"), {"name": "Berger", "first": 1905}).text
@@ -252,7 +255,3 @@ def test_the_screen_shows_a_crop_and_links_to_the_field(page, archivist, signed_
 )
 def test_odd_queries_are_answered(asked, said, page, archivist, signed_in):
     assert said in signed_in(archivist).get(reverse("search"), asked).text
-
-
-def test_searching_needs_an_account(client, db):
-    assert client.get(reverse("search")).url.startswith("/sign-in/")

@@ -1,7 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from archive.search.variants import spellings
+from archive.search.indexing import catch_up
+from archive.search.spellings import spellings
 
 from .browsing import sign_in
 from .searching import read_census
@@ -17,6 +18,7 @@ def queries_beside_playwrights_loop(monkeypatch):
 def test_searching_from_the_header_then_keying_a_sheet(live_server, batch, archivist, new_tab):
     spellings.forget()
     read_census(batch, [("Berger", "Son", ""), ("Abel", "Son", ""), ("Zola", "Son", "")])
+    catch_up()
     tab = sign_in(new_tab(), live_server.url, archivist)
     tab.goto(live_server.url)
     tab.get_by_role("searchbox").fill("Verger")

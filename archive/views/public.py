@@ -1,0 +1,80 @@
+"""What anyone may read of a published collection."""
+
+from datetime import timedelta
+from uuid import UUID
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_not_required
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+
+from archive.accounts.limits import Limit, client_address
+from archive.exports.selection import Selection
+from archive.exports.summary import summarise
+from archive.forms.publishing import SuggestionForm
+from archive.forms.search import SearchForm
+from archive.models import Collection, Field, Record, Role
+from archive.publishing import records
+from archive.review.suggestions import suggest
+from archive.search.visibility import Viewer
+from recognition.errors import InputError
+
+SUGGESTIONS = Limit("suggestion", 10, timedelta(minutes=15))
+
+
+@login_not_required
+@never_cache
+def collection(request: HttpRequest, pk: int) -> HttpResponse:
+    published = get_object_or_404(Collection, pk=pk, published=True)
+    selection = Selection(published, tuple(Viewer(None, pk).batches))
+    context = {
+        "published": published,
+        "batches": selection.batches.order_by("first_year", "pk"),
+        "summary": summarise(selection),
+        "form": SearchForm(initial={"collection": pk}),
+    }
+    return render(request, "publishing/collection.html", context)
+
+
+@login_not_required
+@never_cache
+def record(request: HttpRequest, uuid: UUID) -> HttpResponse:
+    viewer = Viewer(request.user, public=True)
+    found = get_object_or_404(Record.objects.select_related("page__batch"), uuid=uuid)
+    if found.page.batch_id not in viewer.batches:
+        raise Http404
+    if not (shown := records.shown(viewer, found)):
+        withdrawn = found.withdrawn or not found.removed
+        return render(request, "publishing/gone.html", {"withdrawn": withdrawn}, status=410)
+    if shown.record.uuid != str(uuid):
+        return redirect("record", shown.record.uuid)
+    form = SuggestionForm(request.POST or None, shown)
+    if form.is_valid() and _suggested(request, form):
+        return redirect("record", uuid)
+    published = shown.page.batch.collection
+    archivists = published.memberships.filter(role=Role.ARCHIVIST)
+    context = {
+        "shown": shown,
+        "form": form,
+        "published": published,
+        "may_withdraw": archivists.filter(user=request.user.pk).exists(),
+    }
+    return render(request, "publishing/record.html", context)
+
+
+def _suggested(request: HttpRequest, form: SuggestionForm) -> bool:
+    """A refusal is put in the form, which keeps what was typed."""
+    asked = form.cleaned_data
+    try:
+        if not SUGGESTIONS.allows(client_address(request)):
+            raise InputError(
+                _("That is many suggestions at once. Try again in a quarter of an hour.")
+            )
+        suggest(Field.objects.get(pk=asked["field"]), asked["text"], asked["comment"])
+    except InputError as error:
+        form.add_error(None, str(error))
+        return False
+    messages.success(request, _("Thank you. A person will compare it with the page."))
+    return True
