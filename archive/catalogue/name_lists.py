@@ -1,26 +1,19 @@
 """A collection's lists of names and places."""
 
-from typing import IO
-
 from django.utils.translation import gettext as _
 
 from archive.jobs import dispatch
 from archive.models import Collection, Page
 from recognition.errors import InputError
-from recognition.formats import name_lists
 
 MOST_LISTS = 12
 
 
-def add_list(collection: Collection, kind: str, name: str, file: IO[bytes]) -> name_lists.NameList:
+def add_list(collection: Collection, kind: str, name: str, counts: dict[str, float]) -> None:
     """It replaces a list of the same kind and file name."""
-    read = name_lists.read_name_list(file, kind)
     if collection.name_lists.exclude(kind=kind, file_name=name).count() >= MOST_LISTS:
         raise InputError(_("a collection holds at most %d lists, so remove one") % MOST_LISTS)
-    collection.name_lists.update_or_create(
-        kind=kind, file_name=name, defaults={"counts": read.counts}
-    )
-    return read
+    collection.name_lists.update_or_create(kind=kind, file_name=name, defaults={"counts": counts})
 
 
 def read_again(collection: Collection) -> None:

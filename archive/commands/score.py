@@ -16,12 +16,15 @@ from recognition.record_templates import RecordTemplate
 @options.template_option()
 @click.option("--json", "as_json", is_flag=True, help="Print the figures as JSON.")
 def score(records: Path, truth: Path, template: RecordTemplate, as_json: bool) -> None:
-    """Measure the index RECORDS against the index TRUTH, overall and for each field."""
+    """Measure the index RECORDS against the index TRUTH (CSV or XLSX), field by field."""
     from recognition.formats.index_csv import read_index
+    from recognition.formats.page_names import pair_names
     from recognition.scoring.records import score_index
     from recognition.scoring.report import as_figures, as_table
 
     index, true_index = read_index(records, template), read_index(truth, template)
+    names = pair_names(true_index, index)
+    true_index = {names.get(name, name): rows for name, rows in true_index.items()}
     if not any(true_index.values()):
         raise InputError(f"{truth} has no records")
     if index and index.keys().isdisjoint(true_index):

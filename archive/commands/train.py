@@ -59,7 +59,7 @@ def train(
     run = ScanRun(scans)
     base = teachable_model(model)
     source = (
-        IndexSource(index, template, base)
+        IndexSource(index, template, base, run.scans)
         if index and template
         else TranscriptSource(truth or Path())
     )

@@ -1,21 +1,20 @@
-"""The index: a CSV file with one row for each record."""
+"""The index: a CSV or XLSX file with one row for each record."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from recognition.entities.values import UNREADABLE_DATE, is_unreadable
 from recognition.errors import InputError
-from recognition.formats.index_dates import day_comes_first, standard_date
-from recognition.formats.spreadsheets import read_table
-from recognition.record_templates import RESERVED_IDS, RecordTemplate
+from recognition.file_names import natural_key
+from recognition.formats.index_cells import Cells, whole_number
+from recognition.formats.index_columns import Headings, Matching
+from recognition.formats.page_names import as_page_name
+from recognition.formats.spreadsheets import read_sheets
+from recognition.formats.workbooks import Sheet
+from recognition.record_templates import RecordTemplate
 from recognition.results import Record
-from recognition.scans import natural_key
 from recognition.text import fold
-
-_IMAGE_EXTENSION = re.compile(r"\.(jpe?g|png|tiff?|webp|jp2|j2k|jpx)\Z", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -52,110 +51,140 @@ def record_rows(page: str, records: Iterable[Record]) -> Iterator[dict[str, obje
         yield index_row(page, number, values, doubted)
 
 
+@dataclass(frozen=True)
+class Fault:
+    """Why a cell was left as unsure, or a whole row left out."""
+
+    line: int
+    why: str
+
+
 def read_index(path: Path, template: RecordTemplate) -> Index:
     """Dates come back in standard form. A page that is listed with no record has no rows."""
     try:
-        return _Reader(template).read(path)
+        return parse_index(path.read_bytes(), template)
+    except OSError as error:
+        raise InputError(f"{path}: it cannot be opened: {error.strerror}") from error
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
 
 
-class _Reader:
-    def __init__(self, template: RecordTemplate) -> None:
-        self.template = template
-        self.ids = [field.id for field in template.enabled_fields]
-        self.dates = [field for field in template.enabled_fields if field.type == "date"]
-        self.names = {_key(field.label): field.id for field in template.fields} | {
-            _key(name): name for name in [*RESERVED_IDS, *(field.id for field in template.fields)]
-        }
+def parse_index(content: bytes, template: RecordTemplate) -> Index:
+    """With nobody to ask: every sheet that has a known header is read, and any fault stops it."""
+    headings = Headings(template)
+    sheets = read_sheets(content, headings.is_header)
+    headed = [(sheet, line) for sheet in sheets if (line := headings.header_line(sheet))]
+    if not headed:
+        ids = ", ".join(field.id for field in template.enabled_fields)
+        raise InputError(f"it has no header with a `page` column and any of {ids}")
+    index: Index = {}
+    for sheet, line in headed:
+        where = f"sheet “{sheet.name}”, " if len(sheets) > 1 else ""
+        columns = headings.guess(dict(sheet.rows)[line])
+        if twice := next((name for name in columns if name and columns.count(name) > 1), None):
+            raise InputError(f"{where}two of its columns are headed `{twice}`")
+        pages, faults = read_matched(sheet, Matching(line, columns), template)
+        if faults:
+            raise InputError(f"{where}line {faults[0].line}: {faults[0].why}")
+        for page, rows in pages.items():
+            if index.setdefault(page, rows) != rows:
+                raise InputError(
+                    f"{where}page `{page}` is on an earlier sheet too, with other rows"
+                )
+    return index
 
-    def read(self, path: Path) -> Index:
-        lines = dict(self._lines(path))
-        day_first = day_comes_first(
-            cells.get(field.id, "") for cells in lines.values() for field in self.dates
-        )
-        pages: dict[str, list[tuple[str, IndexRow]]] = {}
-        for line, cells in lines.items():
+
+def read_matched(
+    sheet: Sheet, matching: Matching, template: RecordTemplate
+) -> tuple[Index, list[Fault]]:
+    reader = _Reader(sheet, matching, template)
+    return reader.index(), sorted(reader.faults, key=lambda fault: fault.line)
+
+
+class _Reader:
+    def __init__(self, sheet: Sheet, matching: Matching, template: RecordTemplate) -> None:
+        self.matching, self.headings = matching, Headings(template)
+        self.ids = [field.id for field in template.enabled_fields]
+        self.absent = frozenset(self.ids) - matching.filled
+        self.faults: list[Fault] = []
+        self.listing = template.kind != "form"
+        self.header = dict(sheet.rows).get(matching.header, [])
+        # In a workbook a stray cell is a note. In CSV it shows that the cells have shifted.
+        self.width = len(self.header) if not sheet.name else 0
+        self.lines = dict(self._lines(sheet))
+        self.cells = Cells(list(self.lines.values()), matching, template)
+
+    def index(self) -> Index:
+        named = [cells["page"] for cells in self.lines.values() if cells.get("page")]
+        # A table may name each page just once, above its rows, as merged cells do.
+        named_once = self.listing and len(named) == len(set(named))
+        pages: dict[str, dict[tuple[str, int], IndexRow]] = {}
+        page = ""
+        for line, cells in self.lines.items():
+            filled = any(text for name, text in cells.items() if name not in ("page", "row"))
+            if not (filled or cells.get("page")):
+                continue
             try:
-                rows = pages.setdefault(_page(cells["page"]), [])
-                if any(cells.get(name) for name in ["needs_review", "unsure", *self.ids]):
-                    rows.append((_place(cells.get("row", ""), rows), self._row(cells, day_first)))
+                page = _page(cells.get("page") or (page if named_once else ""))
+                rows = pages.setdefault(page, {})
+                if filled:
+                    rows[_place(cells.get("row", ""), rows)] = self._row(line, cells)
             except InputError as error:
-                raise InputError(f"line {line}: {error}") from error
+                self.faults.append(Fault(line, str(error)))
         return {
-            page: [row for _, row in sorted(rows, key=lambda placed: natural_key(placed[0]))]
+            page: [rows[at] for at in sorted(rows, key=lambda at: (natural_key(at[0]), at[1]))]
             for page, rows in pages.items()
         }
 
-    def _lines(self, path: Path) -> Iterator[tuple[int, dict[str, str]]]:
-        table = read_table(path, self._is_header)
-        _, header = next(table, (0, []))
-        if not header:
-            raise InputError(
-                f"it has no header with a `page` column and any of {', '.join(self.ids)}"
-            )
-        columns = [self._name(cell) for cell in header]
-        for name in self.names.values():
-            if columns.count(name) > 1:
-                raise InputError(f"two of its columns are headed `{name}`")
-        for line, cells in table:
-            if any(cells[len(columns) :]):
-                raise InputError(
-                    f"line {line} has more cells than the header:"
-                    " a value that holds the separator needs quotation marks"
-                )
-            if not self._is_header(cells):  # files joined end to end repeat it
-                yield line, dict(zip(columns, cells + [""] * len(columns), strict=False))
+    def _lines(self, sheet: Sheet) -> Iterator[tuple[int, dict[str, str]]]:
+        for line, cells in sheet.rows:
+            # Files joined end to end repeat the header.
+            if line <= self.matching.header or cells == self.header or self._is_header(cells):
+                continue
+            if self.width and any(cells[self.width :]):
+                why = "it has more cells than the header:"
+                why += " a value that holds the separator needs quotation marks"
+                self.faults.append(Fault(line, why))
+            else:
+                yield line, self.matching.cells(cells)
 
     def _is_header(self, cells: list[str]) -> bool:
-        names = set(map(self._name, cells))
-        return "page" in names and not names.isdisjoint(self.ids)
+        page = self.matching.cells(cells).get("page", "")
+        return self.headings.target(page) == "page" and self.headings.is_header(cells)
 
-    def _name(self, heading: str) -> str:
-        return self.names.get(_key(heading), _key(heading))
-
-    def _row(self, cells: dict[str, str], day_first: bool | None) -> IndexRow:
-        absent = frozenset(self.ids) - set(cells)
-        unsure = self._listed("unsure", cells) | absent
+    def _row(self, line: int, cells: dict[str, str]) -> IndexRow:
+        unsure = self._listed("unsure", cells) | self.absent
         needs_review = self._listed("needs_review", cells)
-        values = {name: " ".join(cells.get(name, "").split()) for name in self.ids}
-        unsure |= {
-            n for n, text in values.items() if is_unreadable(text) or text == UNREADABLE_DATE
-        }
-        for field in self.dates:
-            written = values[field.id]
-            try:
-                values[field.id] = standard_date(written, day_first, field, self.template)
-            except InputError:
-                if field.id not in unsure | needs_review and re.search(r"\d", written):
-                    raise
-                unsure |= {field.id}  # `unknown` and the like
-        return IndexRow(values, unsure, needs_review, self._listed("machine_only", cells), absent)
+        values, doubts = self.cells.values(cells)
+        self.faults += [
+            Fault(line, why)
+            for name, why in doubts.items()
+            if why and name not in unsure | needs_review
+        ]
+        machine_only = self._listed("machine_only", cells)
+        return IndexRow(values, unsure.union(doubts), needs_review, machine_only, self.absent)
 
     def _listed(self, column: str, cells: dict[str, str]) -> frozenset[str]:
-        names = {self._name(name) for name in re.split(r"[|,;]", cells.get(column, ""))} - {""}
-        if not names <= {*cells, *self.names.values()}:
+        listed = [name for name in re.split(r"[|,;]", cells.get(column, "")) if name.strip()]
+        names = [self.headings.field(name) for name in listed]
+        unknown = {fold(name) for name, known in zip(listed, names, strict=True) if not known}
+        if unknown and not unknown <= set(map(fold, self.header)):
             raise InputError(f"`{column}` must name fields, joined by |, not `{cells[column]}`")
         return frozenset(names).intersection(self.ids)
-
-
-def _key(heading: str) -> str:
-    return fold(heading).replace(" ", "")
 
 
 def _page(cell: str) -> str:
     if not cell:
         raise InputError("its `page` is empty: every row must name its page")
-    name = _IMAGE_EXTENSION.sub("", cell.replace("\\", "/").removeprefix("./"))
-    return unicodedata.normalize("NFC", name)
+    return as_page_name(whole_number(cell))
 
 
-def _place(number: str, above: list[tuple[str, IndexRow]]) -> str:
+def _place(cell: str, above: dict[tuple[str, int], IndexRow]) -> tuple[str, int]:
     """What a row sorts by. One with no number stays under the row above it in the file."""
-    if not number:
-        return above[-1][0] if above else ""
-    if not re.fullmatch(r"[0-9]{1,9}(\.[0-9]{0,9}| ?[a-z]{1,3})?", number):
+    if not (number := whole_number(cell)):
+        return next(reversed(above), ("", 0))[0], len(above) + 1
+    if not re.fullmatch(r"[0-9]{1,9}([.,][0-9]{0,9}| ?[a-zA-Z]{1,3})?", number):
         raise InputError(f"its `row` must be a number such as 7 or 7a, not `{number}`")
-    if any(number == place for place, _ in above):
+    if (number, 0) in above:
         raise InputError(f"this page already has a row {number}")
-    return number
+    return number, 0

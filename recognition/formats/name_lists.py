@@ -1,4 +1,4 @@
-"""Lists of surnames, given names or places, as text or CSV. docs/field-types.md has the rules."""
+"""Lists of surnames, given names or places, as text, CSV or XLSX. See docs/field-types.md."""
 
 import re
 import unicodedata
@@ -9,6 +9,7 @@ from typing import IO
 
 from recognition.errors import InputError
 from recognition.formats.spreadsheets import SEPARATORS, split_rows, text_lines
+from recognition.formats.workbooks import Row, is_workbook, read_workbook
 from recognition.text import fold
 
 MOST_MEGABYTES, MOST_NAMES, LONGEST_NAME = 5, 100_000, 100
@@ -33,8 +34,6 @@ _WHOLE = re.compile(r"(\d{1,12}|[1-9]\d{0,2}(?:[\s.,']\d{3}){1,3})(?:[.,]0{1,2})
 _EXPONENT = re.compile(r"\d([.,]\d+)?[eE]\+?0?\d")  # as Excel saves a narrow column
 _SMALL_WORDS = re.compile(r"(?<=[ -])(Of|On|De|Du|Des|Del|La|Le|Les|En|Et|Sur|Sous|Y|D|L)(?=[ '-])")
 
-Row = tuple[int, list[str]]  # with its line number
-
 
 @dataclass(frozen=True)
 class NameList:
@@ -46,7 +45,7 @@ def read_name_list(file: IO[bytes], kind: str) -> NameList:
     content = file.read(MOST_MEGABYTES * 2**20 + 1)
     if len(content) > MOST_MEGABYTES * 2**20:
         raise InputError(f"it is over the limit of {MOST_MEGABYTES} MB")
-    rows = _rows(text_lines(content), kind)
+    rows = _sheet_rows(content, kind) if is_workbook(content) else _rows(text_lines(content), kind)
     start, header = _start(rows, kind)
     names, counts = _columns(header, [cells for _, cells in rows[start:]], kind)
     passed_over = [" ".join(filter(None, cells)) for _, cells in rows[:start]]
@@ -60,6 +59,24 @@ def read_name_list(file: IO[bytes], kind: str) -> NameList:
     return NameList(_merged(found), passed_over)
 
 
+def _sheet_rows(content: bytes, kind: str) -> list[Row]:
+    """Of several sheets, the one that is named or headed as this kind of list."""
+    sheets = read_workbook(content)
+    if len(sheets) > 1:
+        sheets = [
+            sheet
+            for sheet in sheets
+            if re.fullmatch(HEADINGS[kind], fold(sheet.name)) or _is_headed(sheet.rows, kind)
+        ]
+        if len(sheets) != 1:
+            raise InputError(f"it has several sheets: head the list `{kind}` on just one of them")
+    return [(line, list(map(_tidy, cells))) for sheet in sheets for line, cells in sheet.rows]
+
+
+def _is_headed(rows: list[Row], kind: str) -> bool:
+    return any(_name_column(cells, kind) is not None for _, cells in rows[:MOST_TITLE_ROWS])
+
+
 def _rows(lines: list[str], kind: str) -> list[Row]:
     written = [line for line in lines if line.strip()]
     uses = {each: sum(each in line for line in written) for each in SEPARATORS}
@@ -68,8 +85,7 @@ def _rows(lines: list[str], kind: str) -> list[Row]:
         separator = "\t"
     rows = [(line, [_tidy(cell) for cell in cells]) for line, cells in split_rows(lines, separator)]
     worded = [cells for _, cells in rows if not any(map(_NUMBER.fullmatch, cells))]
-    headed = any(_name_column(cells, kind) is not None for _, cells in rows[:MOST_TITLE_ROWS])
-    if len(rows) == 1 and worded and not headed:  # Roux, Vial, Abel
+    if len(rows) == 1 and worded and not _is_headed(rows, kind):  # Roux, Vial, Abel
         return [(rows[0][0], [cell]) for cell in worded[0]]
     if kind == "place" and separator == "," and len(worded) == len(rows):
         header = next((c for c in worded if _name_column(c, kind) is not None), [])

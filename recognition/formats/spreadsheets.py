@@ -1,13 +1,14 @@
 """CSV that is safe to open in a spreadsheet, and CSV as spreadsheets save it."""
 
+import codecs
 import csv
 import io
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
-from pathlib import Path
 
 from recognition.errors import InputError
+from recognition.formats.workbooks import Row, Sheet, is_workbook, read_workbook
 
 SEPARATORS = ",;\t|"
 LINES_ABOVE_HEADER = 30
@@ -30,29 +31,34 @@ def csv_lines(
         buffer.truncate()
 
 
-def read_table(
-    path: Path, is_header: Callable[[list[str]], bool]
-) -> Iterator[tuple[int, list[str]]]:
-    """Line numbers and cells, from the header on, less empty rows. None without a header."""
-    try:
-        lines = text_lines(path.read_bytes())
-    except OSError as error:
-        raise InputError(f"it cannot be opened: {error.strerror}") from error
-    for above, line in enumerate(lines[:LINES_ABOVE_HEADER]):
-        for separator in SEPARATORS:
-            if is_header(line.split(separator)):
-                return split_rows(lines[above:], separator, above)
-    return iter(())
+def read_sheets(content: bytes, is_header: Callable[[list[str]], bool]) -> list[Sheet]:
+    """Of XLSX or CSV. A CSV's one sheet starts at its header, if it has one that is known."""
+    if is_workbook(content):
+        return read_workbook(content)
+    lines = text_lines(content)
+    top = lines[:LINES_ABOVE_HEADER]
+    headers = (
+        (above, separator)
+        for above, line in enumerate(top)
+        for separator in SEPARATORS
+        if is_header(line.split(separator))
+    )
+    likeliest = max(SEPARATORS, key=lambda each: (sum(each in line for line in top), each != ","))
+    above, separator = next(headers, (0, likeliest))
+    rows = list(split_rows(lines[above:], separator, above))
+    return [Sheet("", rows)] if rows else []
 
 
 def text_lines(content: bytes) -> list[str]:
+    marked = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))  # `Unicode Text`
     try:
-        return io.StringIO(content.decode("utf-8-sig"), newline="").readlines()
+        text = content.decode("utf-16" if marked else "utf-8-sig")
     except UnicodeDecodeError as error:
-        raise InputError("it is not UTF-8 text: save it as `CSV UTF-8`") from error
+        raise InputError("it is not UTF-8 text: save it as XLSX or as `CSV UTF-8`") from error
+    return io.StringIO(text, newline="").readlines()
 
 
-def split_rows(lines: list[str], separator: str, above: int = 0) -> Iterator[tuple[int, list[str]]]:
+def split_rows(lines: list[str], separator: str, above: int = 0) -> Iterator[Row]:
     """Line numbers and cells, less empty rows. `above` lines came before these."""
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     number = above + 1
@@ -71,4 +77,6 @@ def literal(cell: object) -> str:
 
 
 def _plain(cell: str) -> str:
+    if quoted := re.fullmatch(r'="((?:[^"]|"")*)"', cell):  # how some programs keep 0012 as text
+        return quoted[1].replace('""', '"')
     return cell.removeprefix("'") if _FORMULA.match(cell) else cell

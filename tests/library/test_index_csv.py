@@ -97,7 +97,7 @@ def test_a_date_that_nobody_could_read_is_unsure(read):
         ("p,1,A,B,28/02/05,", "which century"),
         ("p,1,A,B,1154,", "not in the template's years"),
         ("p,1,A,B,31 juin 1900,", "not a date"),
-        ("p,1,A,B,,\n,2,A,B,,", "line 3: its `page` is empty"),
+        ("p,1,A,B,,\np,2,A,B,,\n,3,A,B,,", "line 4: its `page` is empty"),
         ("p,1,A,B,,\np,1,C,D,,", "already has a row 1"),
         ("p,#REF!,A,B,,", "`row` must be a number"),
         ("p,1,A,B,,yes", "`unsure` must name fields"),

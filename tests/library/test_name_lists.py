@@ -62,7 +62,6 @@ def test_places_keep_their_commas_and_get_their_capitals():
     ("content", "cause"),
     [
         ("Bérard".encode("cp1252"), "CSV UTF-8"),
-        ("Roux".encode("utf-16"), "CSV UTF-8"),
         ("Roux,Anne\nVial,Luc", "several columns"),
         ("Place\nLyon", "another kind"),
         ("Roux,12\nVial,0.81", "line 2: a count must be a whole number"),

@@ -4,7 +4,9 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
 from archive.catalogue import progress
+from archive.imports.errands import IMPORTS
 from archive.intake.receiving import receive
+from archive.jobs import errands
 from archive.models import Job, Task
 from archive.processing.stages import model_for
 from archive.review import rows
@@ -159,7 +161,9 @@ def test_the_editor_shows_the_heading_once(page, archivist, signed_in):
 
 def upload(client, collection, content, kind="place"):
     values = {"kind": kind, "file": SimpleUploadedFile("towns.csv", content)}
-    return client.post(reverse("lists", args=[collection.pk]), values, follow=True).text
+    url = client.post(reverse("lists", args=[collection.pk]), values).url
+    errands.run_waiting(IMPORTS)
+    return client.get(url).text
 
 
 def test_an_uploaded_list_reaches_its_own_collections_pages(page, archivist, signed_in):
@@ -178,7 +182,7 @@ def test_an_uploaded_list_reaches_its_own_collections_pages(page, archivist, sig
 def test_a_bad_list_is_named_and_replaces_nothing(collection, archivist, signed_in):
     upload(signed_in(archivist), collection, b"Erie")
     reply = upload(signed_in(archivist), collection, "Besançon".encode("cp1252"))
-    assert "towns.csv: it is not UTF-8" in reply
+    assert "towns.csv" in reply and "It is not UTF-8" in reply
     assert collection.name_lists.get().counts == {"Erie": 1}
 
 

@@ -2,24 +2,41 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
-from archive.forms import head_start
+from archive.imports import indexes
+from archive.imports.head_start import Why
 from archive.models import Answer, Basis, Content, Value, Way
 from archive.review.answers import edit_field
-from archive.review.head_start import Why
+from tests.workbooks import workbook
 
 from . import census
 from .building import exported, field_at, key, read_page, unread_page
+from .importing import finished
 
 HEADER = "page,surname,given_names,date\n"
 
 
 @pytest.fixture
-def upload(batch, archivist, signed_in):
+def client(archivist, signed_in):
+    return signed_in(archivist)
+
+
+@pytest.fixture
+def preview(batch, client):
     def send(content, to=batch):
         file = SimpleUploadedFile("old.csv", content.encode() if type(content) is str else content)
-        return signed_in(archivist).post(reverse("head-start", args=[to.pk]), {"file": file})
+        return finished(client, client.post(reverse("head-start", args=[to.pk]), {"file": file}))
 
     return send
+
+
+@pytest.fixture
+def upload(batch, client, preview):
+    return lambda content, to=batch: confirm(client, preview(content, to))
+
+
+def confirm(client, shown, **changes):
+    guessed = {field.name: field.value() or "" for field in shown.context["form"]}
+    return finished(client, client.post(shown.wsgi_request.get_full_path(), guessed | changes))
 
 
 def test_a_partial_reordered_index_becomes_answers(page, upload, archivist):
@@ -109,19 +126,66 @@ def test_a_heading_is_stored_once_and_a_value_outside_a_list_is_left(archivist, 
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (b"", "empty"),
-        (b"PK\x03\x04\xff\xfe", "not UTF-8"),
-        ("name,year\nBerger,1905\n", "no header"),
+        (b"PK\x03\x04\xff\xfe", "It is damaged"),
+        ("page,nom\np1,Noël".encode("cp1252"), "not UTF-8"),
         (HEADER, "no rows"),
-        (HEADER + "p1,Berger,Anne,1905-07-03\np1,Abel,Marie,01/05/1903\n", "old.csv: line 3"),
         (HEADER + "p1,Berger,Anne,\n" * 4, "over 3 rows"),
-        (HEADER + " " * 1024**2, "over 1 MB"),
     ],
     ids=lambda value: value[:12],
 )
-def test_a_bad_file_is_explained_and_stores_nothing(batch, upload, monkeypatch, content, message):
-    monkeypatch.setattr(head_start, "MOST_ROWS", 3)
-    monkeypatch.setattr(head_start, "MOST_MEGABYTES", 1)
+def test_a_bad_file_is_explained_and_stores_nothing(batch, preview, monkeypatch, content, message):
+    monkeypatch.setattr(indexes, "MOST_ROWS", 3)
     read_page(batch)
-    assert message in upload(content).context["form"].errors["file"][0]
+    assert message in preview(content).text
     assert not Value.objects.exclude(answer=None).exists()
+
+
+def test_a_file_over_the_limit_never_reaches_a_worker(batch, preview):
+    assert "is over 20 MB" in preview(b" " * (20 * 2**20 + 1)).text
+    assert not batch.errands.exists()
+
+
+def test_a_workbook_in_other_words_is_guessed_and_waits_to_be_confirmed(batch, client, preview):
+    read_page(batch, name="1903/0012")
+    births = [
+        ["Naissances"],
+        ["Cliché", "Nom", "Prénom(s)", "Jour", "Mois", "Année", "Notes"],
+        [12, "Berger", "Anne", 3, 7, 1905, "jumelle"],
+    ]
+    shown = preview(workbook({"Lisez-moi": [["Relevé"], ["par le cercle"]], "1903": births}))
+    guessed = " ".join(field.value() or "-" for field in shown.context["form"].columns())
+    assert guessed == "page surname given_names date:day date:month date:year -"
+    assert "jumelle" in shown.text and not Answer.objects.exists()
+
+    assert confirm(client, shown).context["outcome"].cells == {"stored": 3}
+    assert exported(batch)[2]["date"] == "1905-07-03"
+
+
+def test_a_file_with_no_header_is_matched_by_hand(page, client, preview):
+    url = preview("p1;Anne Berger\np1;Marie Abel\n").wsgi_request.path
+    shown = client.get(url, {"sheet": 0, "shown": 0, "header": 0})
+    assert "at least one column" in confirm(client, shown).text
+    confirm(client, shown, column_1="surname+given_names", surname_first="false")
+    surnames = Answer.objects.filter(field__key="surname")
+    assert {answer.written for answer in surnames} == {"Abel", "Berger"}
+
+
+def test_an_ambiguous_order_of_day_and_month_is_asked(page, client, preview):
+    shown = preview(HEADER + "p1,Berger,Anne,03/07/1905\n")
+    assert "03/07/1905 could be read either way" in confirm(client, shown).text
+    assert not Answer.objects.exists()
+    confirm(client, shown, day_first="true")
+    assert Answer.objects.get(field__key="date").standard == "1905-07-03"
+
+
+def test_a_faulty_cell_is_listed_and_the_rest_is_taken(page, upload):
+    response = upload(HEADER + "p1,Berger,Anne,31 juin 1905\n")
+    assert [fault.line for fault in response.context["outcome"].faults] == [2]
+    assert "31 juin 1905" in response.text
+    assert {answer.written for answer in Answer.objects.all()} == {"Berger", "Anne"}
+
+
+def test_an_index_can_be_imported_again_once_its_page_is_read(batch, client, upload):
+    url = upload(HEADER + "p1,Berger,Anne,\n").wsgi_request.path
+    read_page(batch)
+    assert finished(client, client.post(url)).context["outcome"].cells == {"stored": 2}

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from recognition.errors import InputError
 from recognition.formats.index_csv import read_index
+from recognition.formats.page_names import pair_names
 from recognition.model import Model
 from recognition.pipeline import process_scans
 from recognition.record_templates import RecordTemplate
@@ -24,11 +25,15 @@ from recognition.vocabulary import TAUGHT_SCANS
 
 
 class IndexSource:
-    def __init__(self, path: Path, template: RecordTemplate, base: Model) -> None:
+    def __init__(
+        self, path: Path, template: RecordTemplate, base: Model, scans: Sequence[Scan]
+    ) -> None:
         self.template = template
         self.learnt = base.vocabulary.counts(TAUGHT_SCANS)
         self.studied: list[Studied] = []
-        self.pages = {name.casefold(): rows for name, rows in read_index(path, template).items()}
+        index = read_index(path, template)
+        names = pair_names(index, [scan.name for scan in scans])
+        self.pages = {page: index[name] for name, page in names.items()}
 
     @property
     def unchecked(self) -> int:
@@ -37,10 +42,10 @@ class IndexSource:
         return sum(len(row.needs_review - row.unsure) for row in rows)
 
     def knows(self, scan: Scan) -> bool:
-        return scan.name.casefold() in self.pages
+        return scan.name in self.pages
 
     def take(self, scan: Scan, page: PageResult) -> int:
-        rows = keyed_rows(page.records, self.pages[scan.name.casefold()], self.template)
+        rows = keyed_rows(page.records, self.pages[scan.name], self.template)
         studied = study(KeyedPage(scan, self.template, page.layout, rows, False), page)
         learnt = studied.lesson.scans.keys() <= self.learnt.keys()
         if rows:

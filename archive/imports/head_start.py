@@ -1,31 +1,31 @@
 """Taking an existing partial index as answers, so that nobody keys those fields again."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from django.db import transaction
 from django.db.models import TextChoices
 from django.utils.translation import gettext_lazy as _
 
+from archive.imports.answering import imported_answer, why_left
 from archive.models import Answer, Batch, Collection, Content, Page, Template, User, Value, Way
 from archive.review import staleness
-from archive.review.answers import interpret, not_understood
 from archive.review.values import Row, refresh, rows_of
 from archive.review.votes import as_read
 from recognition.entities.values import comparable, is_ditto
-from recognition.formats.index_csv import Index, IndexRow
+from recognition.formats.index_csv import Fault, Index, IndexRow
+from recognition.formats.page_names import pair_names
 from recognition.record_templates import Field
 from recognition.scoring.pairing import sure_pairs
 
 DITTO, DASHES = '"', "-–— "
-LONGEST_CELL = 1000
 
 
 class Why(TextChoices):
     """A page or a row was passed over."""
 
-    UNKNOWN = "unknown", _("The batch has no page of this name")
+    UNKNOWN = "unknown", _("No one page of the batch has this name")
     UNREAD = "unread", _("The page has not been read yet")
     OTHER_TEMPLATE = "other_template", _("The page follows another record template")
     UNPAIRED = "unpaired", _("No record on the page is surely this row")
@@ -36,63 +36,79 @@ class PassedOver:
     why: Why
     name: str  # of its page, as the index has it
     rows: int = 1
-    page: Page | None = None
+    page: int | None = None
     text: str = ""
 
 
 @dataclass
 class Outcome:
-    pages: list[tuple[Page, int]] = field(default_factory=list)  # with the rows paired on each
+    pages: list[tuple[int, str, int]] = field(default_factory=list)  # id, name and rows paired
     # Those `stored`, and those left as `answered` already, `unsure` or `not_understood`.
-    cells: Counter[str] = field(default_factory=Counter)
+    cells: dict[str, int] = field(default_factory=dict)
     passed_over: list[PassedOver] = field(default_factory=list)
+    faults: list[Fault] = field(default_factory=list)
 
     @property
     def rows_paired(self) -> int:
-        return sum(rows for _page, rows in self.pages)
+        return sum(rows for _id, _name, rows in self.pages)
 
     @property
     def rows_passed_over(self) -> int:
         return sum(each.rows for each in self.passed_over)
 
 
-def take_index(batch: Batch, template: Template, index: Index, author: User) -> Outcome:
+def take_index(
+    batch: Batch,
+    template: Template,
+    index: Index,
+    author: User | None,
+    report: Callable[[int, int], None] = lambda done, total: None,
+) -> Outcome:
     """A page at a time, so that keying goes on meanwhile. Taking it again changes nothing."""
-    outcome = Outcome()
+    outcome, cells = Outcome(), Counter[str]()
     pages = {page.name: page for page in batch.pages.select_related("version")}
+    names = pair_names(index, pages)
+    listed = {name: rows for name, rows in index.items() if rows}
     outcome.passed_over += [
-        PassedOver(Why.UNKNOWN, name, len(rows))
-        for name, rows in index.items()
-        if name not in pages
+        PassedOver(Why.UNKNOWN, name, len(listed[name])) for name in listed if name not in names
     ]
-    for name, page in pages.items():
-        if not (rows := index.get(name)):
-            continue
+    found = [(pages[names[name]], rows) for name, rows in listed.items() if name in names]
+    for done, (page, rows) in enumerate(sorted(found, key=lambda pair: pair[0].position)):
+        report(done, len(found))
         if page.version and page.version.template_id == template.pk:
-            _take_page(page, rows, author, outcome)
+            _take_page(page, rows, author, outcome, cells)
         else:
             why = Why.OTHER_TEMPLATE if page.version else Why.UNREAD
-            outcome.passed_over.append(PassedOver(why, name, len(rows)))
-    if outcome.cells["stored"]:
+            outcome.passed_over.append(PassedOver(why, page.name, len(rows)))
+    if cells["stored"]:
         staleness.ask_for_upkeep(batch.collection_id)
+    outcome.cells = dict(cells)
     return outcome
 
 
 @transaction.atomic
-def _take_page(page: Page, index: Sequence[IndexRow], author: User, outcome: Outcome) -> None:
+def _take_page(
+    page: Page,
+    index: Sequence[IndexRow],
+    author: User | None,
+    outcome: Outcome,
+    cells: Counter[str],
+) -> None:
     page.lock()
     rows, index = rows_of(page), _spelt_out(index)
     read = [row.values for row in _spelt_out([_before_any_index(row) for row in rows])]
     pairs = sure_pairs(read, [row.values for row in index], page.definition)
-    outcome.pages += [(page, len(pairs))] if pairs else []
+    outcome.pages += [(page.pk, page.name, len(pairs))] if pairs else []
     outcome.passed_over += [
-        PassedOver(Why.UNPAIRED, page.name, 1, page, " · ".join(filter(None, row.values.values())))
+        PassedOver(
+            Why.UNPAIRED, page.name, 1, page.pk, " · ".join(filter(None, row.values.values()))
+        )
         for number, row in enumerate(index)
         if number not in pairs
     ]
     paired = {rows[place].record.pk: index[number] for number, place in pairs.items()}
-    if answers := list(_Answering(page, author, paired, outcome.cells).answers(rows)):
-        outcome.cells["stored"] += len(Answer.objects.bulk_create(answers))
+    if answers := list(_Answering(page, author, paired, cells).answers(rows)):
+        cells["stored"] += len(Answer.objects.bulk_create(answers))
         refresh(page)
 
 
@@ -126,7 +142,7 @@ def _spelt_out(rows: Sequence[IndexRow]) -> list[IndexRow]:
 
 class _Answering:
     def __init__(
-        self, page: Page, author: User, paired: dict[int, IndexRow], cells: Counter[str]
+        self, page: Page, author: User | None, paired: dict[int, IndexRow], cells: Counter[str]
     ) -> None:
         self.page, self.author, self.paired, self.cells = page, author, paired, cells
         self.mode = Collection.objects.get(pk=page.batch.collection_id).mode
@@ -167,18 +183,11 @@ class _Answering:
         return row.values.get(value.field.key, "") if row else ""
 
     def _answer(self, value: Value, definition: Field) -> Answer | None:
-        value.field.record.page = self.page
         text = self._text(value)
-        answer = interpret(value.field, text, self.author)
-        answer.way, answer.mode = Way.IMPORTED, self.mode
+        answer = imported_answer(self.page, value, text, self.author, self.mode)
         if definition.type == "date":
             answer.standard = text  # the index's reader has standardised it
-        if definition.id in self.paired[value.field.record_id].unsure:
-            self.cells["unsure"] += 1
-        elif value.answer_id:
-            self.cells["answered"] += 1
-        elif not_understood(answer) or len(text) > LONGEST_CELL or "\0" in text:
-            self.cells["not_understood"] += 1
-        else:
-            return answer
-        return None
+        unsure = definition.id in self.paired[value.field.record_id].unsure
+        if why := "unsure" if unsure else why_left(value, answer):
+            self.cells[why] += 1
+        return None if why else answer
