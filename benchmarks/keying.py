@@ -110,7 +110,7 @@ def _upload(tab: Page, scans: Sequence[Path], template: str) -> None:
     tab.get_by_role("button", name="Continue to the scans").click()
     tab.wait_for_load_state()
     tab.get_by_label("Choose files").set_input_files(list(scans))
-    expect(tab.locator(".pages a")).to_have_count(len(scans), timeout=READING_MS)
+    expect(tab.locator(".pages li > a")).to_have_count(len(scans), timeout=READING_MS)
     tab.get_by_role("link", name="Check fields").first.click()
     tab.get_by_role("button", name="Skip the practice").click()
     tab.wait_for_url("**/queue/")

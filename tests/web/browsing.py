@@ -44,7 +44,7 @@ def download(tab):
 
 
 def wait_for_pages(tab, names):
-    expect(tab.locator(".pages a")).to_have_text(names, timeout=READING)
+    expect(tab.locator(".pages li > a")).to_have_text(names, timeout=READING)
 
 
 def cell(tab, label, row):

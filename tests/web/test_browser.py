@@ -86,7 +86,7 @@ def sample(server, new_tab):
 
 def test_the_editor_links_scan_and_grid_and_changes_rows(sample):
     tab = sample
-    tab.locator(".pages a").first.click()
+    tab.locator(".pages li > a").first.click()
     rows = tab.locator("#grid tbody tr")
     date = cell(tab, "Date of the act", 3)
     expect(date).to_be_visible()
