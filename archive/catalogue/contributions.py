@@ -95,7 +95,7 @@ def recent_misses(member: Membership) -> list[Miss]:
     """Less those that have been reopened, whose text would spoil a blind answer."""
     missed = known_answers.results(member).filter(right=False)
     in_sight = embargo.in_sight(member, "field__record__page", "field__record")
-    missed = missed.filter(in_sight, field__record__page__batch__deleted=False)
+    missed = missed.filter(in_sight)
     recent = missed.select_related("field__value", "field__record__page__batch")[:RECENT_MISSES]
     return [
         Miss(answer, as_typed(answer), as_typed(answer.field.value))

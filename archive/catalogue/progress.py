@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from django.db.models import Count, F, Min, Q, QuerySet
+from django.db.models import Count, F, Q, QuerySet
 from django.db.models.functions import Coalesce
 
 from archive.models import (
@@ -15,12 +15,7 @@ from archive.models import (
     Batch,
     Job,
     Page,
-    Record,
-    Task,
     Template,
-    TemplateVersion,
-    Value,
-    Way,
 )
 from archive.review import tallies
 from archive.review.tallies import Of
@@ -144,27 +139,6 @@ def _unfinished(batches: QuerySet[Batch], template: Template | None) -> Iterable
 
 def of_batch(batch: Batch) -> Progress:
     return of_batches(Batch.objects.filter(pk=batch.pk))
-
-
-def indexed_values(pages: QuerySet[Page]) -> QuerySet[Value]:
-    """Those of the fields that are switched on, with each page's heading once."""
-    records = Record.objects.filter(page__in=pages, removed=False).order_by()
-    first_rows = records.values("page").annotate(first=Min("pk")).values("first")
-    values = Value.objects.filter(field__record__in=records)
-    for version in TemplateVersion.objects.filter(pk__in=pages.values("version")):
-        template = version.definition
-        on_its_pages = Q(field__record__page__version=version)
-        enabled = [field.id for field in template.enabled_fields]
-        wanted = Q(field__key__in=enabled)
-        if template.heading_ids:
-            wanted &= ~Q(field__key__in=template.heading_ids) | Q(field__record__in=first_rows)
-        values = values.filter(~on_its_pages | wanted)
-    return values
-
-
-def work_left() -> QuerySet[Task]:
-    """Known-answer fields test a person, and finish nothing."""
-    return Task.objects.filter(state=Task.State.OPEN).exclude(way=Way.KNOWN)
 
 
 def with_counts(pages: QuerySet[Page]) -> QuerySet[Page]:

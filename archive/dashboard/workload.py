@@ -84,7 +84,7 @@ def disputed(collection: Collection) -> list[Field]:
 
 def for_an_arbitrator(collection: Collection) -> list[Field]:
     pressing = queue.open_tasks(collection).filter(priority__lt=routing.TIER)
-    tasks = pressing.filter(way=Way.ARBITRATION, field__isnull=False, page__batch__deleted=False)
+    tasks = pressing.filter(way=Way.ARBITRATION, field__isnull=False)
     first = tasks.order_by("priority").values_list("field", flat=True)[:MOST_LISTED]
     return list(_in_full(Field.objects.filter(pk__in=list(first))))
 

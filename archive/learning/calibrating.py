@@ -77,7 +77,6 @@ def _evidence(collection: Collection, version: str) -> list[Evidence]:
         answer__collection=collection,
         machine_right__isnull=False,
         reading__model_version=version,
-        field__record__page__batch__deleted=False,
     )
     learnt = collection.learnt_models.filter(version=version, pages__isnull=False).values("pages")
     unlearnt = judged.exclude(field__record__page__in=learnt).filter(field__record__removed=False)

@@ -30,11 +30,8 @@ class Candidate:
 
 def choose_starters(collection: Collection) -> None:
     """Until people begin on them, the choice is made again as pages arrive."""
-    counts = tallies.totals(collection.batches.all(), tallies.Of.ROWS)
-    if (
-        abs(counts["pages"] - collection.pages_surveyed)
-        <= counts["pages"] // MOST_SURVEYED * STRIDES
-    ):
+    read = tallies.totals(collection.batches.all(), tallies.Of.PAGES).total()
+    if abs(read - collection.pages_surveyed) <= read // MOST_SURVEYED * STRIDES:
         return
     pages = staleness.read_pages(collection).exclude(hand=[]).exclude(initials="").order_by("pk")
     rows = dict(pages.values_list("pk", Coalesce("tally__records", 0)))
@@ -47,7 +44,7 @@ def choose_starters(collection: Collection) -> None:
     surveyed = pages.filter(pk__in=[*list(rows)[:: count // MOST_SURVEYED + 1], *kept])
     candidates = [Candidate(*row) for row in surveyed.values_list("pk", "hand", "initials")]
     _set_starters(collection, set(covering(candidates, kept, wanted)))
-    Collection.objects.filter(pk=collection.pk).update(pages_surveyed=counts["pages"])
+    Collection.objects.filter(pk=collection.pk).update(pages_surveyed=read)
 
 
 def _set_starters(collection: Collection, chosen: set[int]) -> None:

@@ -97,7 +97,7 @@ def _parts(page: Page, keys: Keys[str] | None) -> dict[str, tallies.Counts]:
 
 def _of_page(page: Page, way: str | None) -> Counter[str]:
     counts = Counter(_of_task(way, "rows") if way else ())
-    counts[entry(Of.ROWS, "pages")] = 1
+    counts[entry(Of.PAGES, "read")] = 1
     counts[entry(Of.ROWS, "records")] = page.records.filter(removed=False).count()
     for row in RowCount.objects.filter(sample__page=page).values_list("author", "withdrawn"):
         counts.update([entry(Of.ANSWERS, "rows"), _of_author(*row)])

@@ -29,7 +29,7 @@ def set_one(member: Membership) -> Task | None:
     sure = (
         Value.objects.filter(answer__in=recent.exclude(author=member.user_id), basis__in=SURE)
         .filter(content=Content.TEXT, suspect=False, field__record__removed=False)
-        .filter(field__sample=None, field__record__page__batch__deleted=False)
+        .filter(field__sample=None)
         .filter(embargo.in_sight(member, "field__record__page", "field__record"))
         .select_related("field__record")
     )

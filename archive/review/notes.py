@@ -38,21 +38,17 @@ def close_note(note: Note, reply: str, author: User) -> None:
     note.save()
 
 
-def _kept(collection: Collection) -> QuerySet[Note]:
-    return collection.notes.filter(page__batch__deleted=False)
-
-
 def written_by(member: Membership) -> QuerySet[Note]:
     in_sight = embargo.in_sight(member, "page", "field__record")
-    return _kept(member.collection).filter(in_sight, author=member.user_id)
+    return member.collection.notes.filter(in_sight, author=member.user_id)
 
 
 def closed_notes(collection: Collection) -> QuerySet[Note]:
-    return _kept(collection).filter(closed_at__isnull=False)
+    return collection.notes.filter(closed_at__isnull=False)
 
 
 def open_notes(collection: Collection) -> QuerySet[Note]:
-    return _kept(collection).filter(closed_at=None)
+    return collection.notes.filter(closed_at=None)
 
 
 def unseen_replies(member: Membership) -> QuerySet[Note]:

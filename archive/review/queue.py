@@ -35,8 +35,8 @@ def _ways(member: Membership) -> list[Way]:
 
 
 def _in_sight(member: Membership) -> Q:
-    """Nobody is given what is in the bin. A count of rows shows all of a page's records."""
-    shown = Q(page__batch__deleted=False) & embargo.in_sight(member, "page", "field__record")
+    """A count of rows shows all of a page's records."""
+    shown = embargo.in_sight(member, "page", "field__record")
     if embargo.is_stranger(member):
         withdrawn = Record.objects.filter(page=OuterRef("page"), withdrawn=True)
         shown &= Q(field__isnull=False) | ~Exists(withdrawn)
@@ -132,14 +132,9 @@ def _next_unit(member: Membership, unit: Unit, fields: int) -> list[int]:
 
 def _spans(member: Membership) -> list[tuple[float, float]]:
     """Of priorities, so that the tasks of hidden batches are not gone through one by one."""
-    batches = _batches(member)
-    if (
-        not Batch._base_manager.filter(collection=member.collection_id)
-        .exclude(pk__in=batches)
-        .exists()
-    ):
+    if not embargo.hidden_from(member).exists():
         return [routing.EVERY_PRIORITY]
-    pages = PageTally.objects.filter(batch__in=batches, to_check__gt=0)
+    pages = PageTally.objects.filter(batch__in=_batches(member), to_check__gt=0)
     ends = pages.aggregate(first=Min("page"), last=Max("page"))
     return routing.priorities_of(**ends) if ends["first"] else []
 

@@ -3,11 +3,26 @@
 Nothing links them in the database, so pages may be read in any order, and again.
 """
 
-from archive.models import Content, Page, Value
+from typing import Protocol
+
+from archive.models import Content, Page
 from archive.review.dittos import page_before
 from archive.review.values import Row, rows_of
 from recognition.prose.running_on import clash
 from recognition.record_templates import Field
+
+
+class Said(Protocol):
+    """A value, or an export's copy of one."""
+
+    @property
+    def content(self) -> str: ...
+    @property
+    def written(self) -> str: ...
+    @property
+    def standard(self) -> str: ...
+    @property
+    def answer_id(self) -> int | None: ...
 
 
 def carries_on(start: Row, end: Row) -> bool:
@@ -16,7 +31,7 @@ def carries_on(start: Row, end: Row) -> bool:
         return False
     page = end.record.page
     shared = [f for f in page.definition.enabled_fields if f.id in start.values.keys() & end.values]
-    apart = (_tell_apart(field, start.values[field.id], end.values[field.id]) for field in shared)
+    apart = (tell_apart(field, start.values[field.id], end.values[field.id]) for field in shared)
     return page_before(page) == start.record.page and not any(apart)
 
 
@@ -27,7 +42,7 @@ def page_continued(page: Page) -> Page | None:
     return before if starts and ends and carries_on(starts[-1], ends[0]) else None
 
 
-def _tell_apart(field: Field, first: Value, second: Value) -> bool:
+def tell_apart(field: Field, first: Said, second: Said) -> bool:
     """One row has no room for two different answers."""
     answers = {
         value.standard or value.written

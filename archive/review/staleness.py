@@ -12,16 +12,15 @@ MARKED_AT_ONCE = 500
 
 
 def read_pages(collection: Collection) -> QuerySet[Page]:
-    return Page.objects.filter(batch__in=collection.batches.all(), read_at__isnull=False)
+    return Page.objects.filter(batch__collection=collection, read_at__isnull=False)
 
 
 def mark_stale(collection: Collection, *conditions: Q, **filters: object) -> None:
     """Have the collection's pages, or those that match, settled again. Hold no page's lock.
 
     Pages are locked in the order in which dittos are carried down, so that neither waits for ever.
-    A page in the bin is marked too, and is settled if it comes back.
     """
-    pages = Page.objects.filter(batch__collection=collection, read_at__isnull=False)
+    pages = read_pages(collection)
     in_order = ("batch", "position", "pk")
     pks = list(
         pages.filter(*conditions, **filters).order_by(*in_order).values_list("pk", flat=True)

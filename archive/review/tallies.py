@@ -18,7 +18,8 @@ Counts = Mapping[str, float]  # by `entry`
 class Of(StrEnum):
     """What is counted, and by what name."""
 
-    ROWS = "rows"  # "records", and "pages" that have been read
+    ROWS = "rows"  # "records"
+    PAGES = "pages"  # "read"
     BASIS = "basis"  # the fields that are switched on, a heading once a page: by their basis
     TASKS = "tasks"  # open ones: by their kind
     OPEN = "open"  # open tasks again: by their way

@@ -1,11 +1,11 @@
 import msgspec
 from django.http import HttpResponse
 from django.shortcuts import redirect
+from django.views.decorators.cache import cache_control
 
 from archive.keying.practice import exercises, page_picture
 from archive.models import Collection, Role
 from archive.views.access import Request, requires
-from archive.views.pictures import kept_by_the_browser
 from archive.views.queue import screen
 
 
@@ -20,6 +20,6 @@ def practice(request: Request, collection: Collection) -> HttpResponse:
 
 
 @requires(Role.VOLUNTEER, Collection)
-@kept_by_the_browser
+@cache_control(private=True, max_age=86_400)
 def page(request: Request, collection: Collection) -> HttpResponse:
     return HttpResponse(page_picture(), content_type="image/jpeg")
