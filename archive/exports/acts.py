@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from archive.exports.index import ActEnd, Cell, IndexPage
 from archive.models import Batch, Content
 from archive.review.dittos import page_before
-from archive.review.running_on import _tell_apart as tell_apart
+from archive.review.running_on import tell_apart
 from recognition.record_templates import Field
 
 # A page, the id of the page whose act its first record may end, and whether it leaves one open.

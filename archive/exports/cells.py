@@ -8,6 +8,7 @@ from django.db.models import F, Q, QuerySet
 from django.db.models.functions import Coalesce
 
 from archive.exports.index import MACHINE_ONLY, NEEDS_REVIEW, SINGLE_KEYED, Cell
+from archive.exports.tuples import tuples
 from archive.models import UNCHECKED, UNSETTLED, Basis, Content, Page, Value
 from recognition.entities.values import UNREADABLE
 from recognition.record_templates import Field
@@ -21,13 +22,23 @@ _BY_BASIS = {
     basis.value: NEEDS_REVIEW * (basis in UNSETTLED) | SINGLE_KEYED * (basis in UNCHECKED)
     for basis in Basis
 }
-_OWN = ("pk", "content", "written", "standard", "basis", "answer_id", "ditto_of_id")
+_OWN = (
+    "field__record_id",
+    "field__key",
+    "pk",
+    "content",
+    "written",
+    "standard",
+    "basis",
+    "answer_id",
+    "ditto_of_id",
+)
 _DETAIL = (
     *(f"field__{side}" for side in "xywh"),
     Coalesce(1 - F("error"), "reading__confidence", 0.0),
     "answer__author__username",
 )
-Stored = tuple[Any, ...]  # the record's id, the field's key, `_OWN`, and perhaps `_DETAIL`
+Stored = tuple[Any, ...]  # `_OWN`, and perhaps `_DETAIL`
 
 
 class Cells:
@@ -35,7 +46,7 @@ class Cells:
 
     def __init__(self, page_ids: Sequence[int], detail: bool) -> None:
         values = _in_use().filter(field__record__page__in=page_ids)
-        stored = list(_tuples(values, _DETAIL if detail else ()))
+        stored = tuples(values, *_OWN, *(_DETAIL if detail else ()))
         self._by_record: dict[int, dict[str, Stored]] = defaultdict(dict)
         for each in stored:
             self._by_record[each[0]][each[1]] = each
@@ -60,30 +71,19 @@ class Cells:
                 self._runs[source] = caveats, text
             elif content == DITTO:
                 caveats |= NEEDS_REVIEW
-            cells[field.id] = Cell(
-                standard or ("" if field.type == "date" else text),
-                written or _MARKS.get(content, standard),
-                content,
-                basis,
-                caveats,
-                answer,
-                *((pk, page, *_detail(answer, *stored[9:])) if self._detail else ()),
-            )
+            written = written or _MARKS.get(content, standard)
+            standard = standard or ("" if field.type == "date" else text)
+            if self._detail:
+                x, y, w, h, confidence, author = stored[9:]
+                detail = pk, page, Box(x, y, w, h), None if answer else confidence, author or ""
+                cells[field.id] = Cell(standard, written, content, basis, caveats, answer, *detail)
+            else:
+                cells[field.id] = Cell(standard, written, content, basis, caveats, answer)
         return cells
 
 
 def _in_use() -> QuerySet[Value]:
     return Value.objects.filter(field__record__removed=False)
-
-
-def _tuples(values: QuerySet[Value], more: Sequence[Any] = ()) -> Iterable[Stored]:
-    return values.values_list("field__record_id", "field__key", *_OWN, *more)
-
-
-def _detail(
-    answer: int | None, x: int, y: int, w: int, h: int, confidence: float, author: str | None
-) -> tuple[Box, float | None, str]:
-    return Box(x, y, w, h), None if answer else confidence, author or ""
 
 
 def _runs(stored: Sequence[Stored], first_page: int) -> dict[int, tuple[int, str]]:
@@ -93,8 +93,8 @@ def _runs(stored: Sequence[Stored], first_page: int) -> dict[int, tuple[int, str
     if earlier := wanted.difference(each[2] for each in found):
         start = Page.objects.filter(pk=first_page).values("position")
         between = Q(ditto_of__in=earlier, field__record__page__position__lt=start)
-        found += _tuples(Value.objects.filter(pk__in=earlier))
-        found += _tuples(_in_use().filter(between))
+        found += tuples(Value.objects.filter(pk__in=earlier), *_OWN)
+        found += tuples(_in_use().filter(between), *_OWN)
     runs: dict[int, tuple[int, str]] = {}
     for _, _, pk, content, written, _, basis, answer, source in (each[:9] for each in found):
         above, text = runs.get(source, (0, written if content == TEXT else ""))

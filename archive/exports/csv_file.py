@@ -1,18 +1,16 @@
 """The index as CSV: for a spreadsheet, which would reinterpret some texts, or for a program."""
 
-import csv
-import io
 import re
 from collections.abc import Callable, Iterator
 from functools import lru_cache
-from typing import Any
 
 from archive.exports.export import Export, Progress, unreported
 from archive.exports.table import Table
 from recognition.formats.spreadsheets import literal
 
-PIECE = 65_536  # characters sent at a time
-LONGEST_CONVERTED = 40
+LINES_A_PIECE = 300
+CELLS_REMEMBERED = 50_000
+LONGEST_CONVERTED = 32
 _MONTH = "jan|ene|gen|f[eé][bv]|m[aäe][riyj]|a[pbv]r|ju[nli]|a[ugo]|se[pt]|o[ck]t|nov|d[eéi][cz]"
 _KEPT_RIGHTLY = re.compile(r"-?(0|[1-9]\d{0,10})|-\d+\.\d+|\d{4}-\d\d-\d\d", re.ASCII)
 _CONVERTED = re.compile(
@@ -21,32 +19,35 @@ _CONVERTED = re.compile(
       ( e[+-]?\d+ | \s[ap] | [ap]m | ({_MONTH})[^\W\d]* [\d\s.,/-]* )?""",
     re.IGNORECASE | re.VERBOSE,
 )
+_NEEDS_QUOTES = re.compile(r'[",\r\n\t;]')  # some programs split at any of these
 
 
 def for_spreadsheets(export: Export, progress: Progress = unreported) -> Iterator[bytes]:
     """Excel needs the BOM to recognise UTF-8."""
-    return _pieces(export, progress, "\ufeff", lru_cache(50_000, typed=True)(_guarded))
+    return _pieces(export, progress, "\ufeff", lambda cell: _quoted(_guarded(cell)))
 
 
 def for_programs(export: Export, progress: Progress = unreported) -> Iterator[bytes]:
-    return _pieces(export, progress, "", None)
+    return _pieces(export, progress, "", _quoted)
 
 
 def _pieces(
-    export: Export, progress: Progress, mark: str, guard: Callable[[Any], object] | None
+    export: Export, progress: Progress, mark: str, spell: Callable[[object], str]
 ) -> Iterator[bytes]:
-    table, buffer = Table(export.templates, export.options), io.StringIO()
-    buffer.write(mark)
-    writer = csv.writer(buffer)
-    writer.writerow(table.columns)
+    """Most cells recur, so joining remembered spellings is much faster than `csv.writer`."""
+    table, spelt = Table(export.templates, export.options), lru_cache(CELLS_REMEMBERED, True)(spell)
+    lines = [mark + ",".join(table.columns)]
     for page in export.pages(progress, table.detail):
-        rows = table.rows(page)
-        writer.writerows((map(guard, row) for row in rows) if guard else rows)
-        if buffer.tell() > PIECE:
-            yield buffer.getvalue().encode()
-            buffer.seek(0)
-            buffer.truncate()
-    yield buffer.getvalue().encode()
+        lines += [",".join(map(spelt, row)) for row in table.rows(page)]
+        if len(lines) >= LINES_A_PIECE:
+            yield "\r\n".join([*lines, ""]).encode()
+            lines = []
+    yield "\r\n".join([*lines, ""]).encode()
+
+
+def _quoted(cell: object) -> str:
+    text = str(cell)
+    return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
 
 
 def _guarded(cell: object) -> object:

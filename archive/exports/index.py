@@ -59,9 +59,6 @@ class IndexRecord(Struct, frozen=True, gc=False):
     def checked(self) -> bool:
         return not any(cell.caveats & (NEEDS_REVIEW | MACHINE_ONLY) for cell in self.cells.values())
 
-    def fields_with(self, caveat: int) -> list[str]:
-        return [key for key, cell in self.cells.items() if cell.caveats & caveat]
-
 
 class ActEnd(Struct, frozen=True):
     """The part of an act that is over the page. It is no record of that page."""

@@ -4,12 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, QuerySet, TextField
+from django.db.models.functions import Cast
 
 from archive.exports.acts import Loose, pages_before, with_acts_joined
 from archive.exports.cells import Cells
 from archive.exports.index import IndexPage, IndexRecord, Status
 from archive.exports.selection import Selection
+from archive.exports.tuples import tuples
 from archive.models import Batch, Job, Page, Record, Template
 from archive.review.values import refresh_stale
 from recognition.record_templates import RecordTemplate
@@ -19,7 +21,18 @@ _PAGE = (
     *("pk", "name", "folio", "withdrawn", "width", "height", "image", "version__template"),
     *("job__state", "read_at", "misfit", "holds_no_records", "position"),
 )
-_RECORD = ("page", "pk", "uuid", "withdrawn", "unopened", "unclosed", "x", "y", "w", "h")
+_RECORD = (
+    "page",
+    "pk",
+    Cast("uuid", TextField()),
+    "withdrawn",
+    "unopened",
+    "unclosed",
+    "x",
+    "y",
+    "w",
+    "h",
+)
 UNOPENED, UNCLOSED = _RECORD.index("unopened"), _RECORD.index("unclosed")
 
 
@@ -105,7 +118,7 @@ class _Reader:
             if own := cells.of(pk, head.pk, fields):
                 hidden = withdrawn or head.withdrawn
                 number = len(records) + 1
-                records.append(IndexRecord(pk, str(uuid), number, (x, y, w, h), hidden, own))
+                records.append(IndexRecord(pk, _dashed(uuid), number, (x, y, w, h), hidden, own))
         return IndexPage(
             *(head.pk, head.name, head.folio, self.batch, _status(head, bool(records))),
             *(head.withdrawn, head.width, head.height, head.image),
@@ -121,9 +134,16 @@ class _Reader:
 def _records(page_ids: Sequence[int]) -> dict[int, list[tuple[Any, ...]]]:
     records = Record.objects.filter(page__in=page_ids, removed=False).order_by("position", "pk")
     by_page = defaultdict(list)
-    for row in records.values_list(*_RECORD):
+    for row in tuples(records, *_RECORD):
         by_page[row[0]].append(row)
     return by_page
+
+
+def _dashed(uuid: str) -> str:
+    """SQLite keeps it without its dashes."""
+    if "-" in uuid:
+        return uuid
+    return f"{uuid[:8]}-{uuid[8:12]}-{uuid[12:16]}-{uuid[16:20]}-{uuid[20:]}"
 
 
 def _status(head: Any, has_records: bool) -> Status:

@@ -51,3 +51,4 @@ class Options:
     every_page: bool = False  # a row for each page that has no record, and each page's status
     checked_only: bool = False  # records whose every field a person has settled
     public_only: bool = False  # less the records and pages that are withdrawn
+    address: str = ""  # where a IIIF export will be served

@@ -9,10 +9,9 @@ from archive.catalogue import progress
 from archive.exports.credits import credited
 from archive.exports.selection import Selection
 from archive.models import Job
-from archive.review.audit import audit
+from archive.review.audit import audit, is_enough
+from archive.review.numbers import figure, percent
 from recognition.scoring.intervals import Interval
-
-FEWEST_SAMPLES = 20
 
 
 @dataclass(frozen=True)
@@ -40,7 +39,7 @@ class Summary:
             "Of %(fields)s fields in %(records)s records, %(checked)s are checked,"
             " %(single_keyed)s rest on one person’s word, %(accepted)s were accepted unseen"
             " and %(open)s are not finished."
-        ) % {key: f"{n:,}" for key, n in vars(self).items() if isinstance(n, int)}
+        ) % {key: figure(n) for key, n in vars(self).items() if isinstance(n, int)}
 
     @property
     def audited(self) -> str:
@@ -107,11 +106,11 @@ def summarise(selection: Selection, title: str = "") -> Summary:
 
 
 def _if_enough(found: Interval | None) -> Interval | None:
-    return found if found and found.samples >= FEWEST_SAMPLES else None
+    return found if is_enough(found) else None
 
 
 def _rate(found: Interval) -> str:
-    shares = {key: f"{getattr(found, key):.1%}" for key in ("rate", "low", "high")}
+    shares = {key: percent(getattr(found, key)) for key in ("rate", "low", "high")}
     return _("%(rate)s (95%% interval %(low)s to %(high)s, from %(n)s samples)") % (
-        shares | {"n": f"{found.samples:,}"}
+        shares | {"n": figure(found.samples)}
     )

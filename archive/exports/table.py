@@ -1,6 +1,7 @@
 """The index as rows: the command line's columns, then identity, citation and provenance."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from archive.exports.cells import LACKING
 from archive.exports.index import CAVEATS, Cell, IndexPage, IndexRecord
@@ -58,7 +59,7 @@ class Table:
         cells = record.cells
         row: Row = [page, record.row]
         row += [cells.get(key, LACKING).standard for key in self.ids]
-        row += ["|".join(record.fields_with(caveat)) for caveat in CAVEATS.values()]
+        row += _named(tuple(cells), tuple([cell.caveats for cell in cells.values()]))
         row += [cells.get(key, LACKING).written for key in self.written]
         row += cited
         row.append(record.uuid)
@@ -76,3 +77,10 @@ class Table:
         if self.options.provenance:
             details += [cell.basis, cell.author] if cell else ["", ""]
         return details
+
+
+@lru_cache(4096)
+def _named(keys: tuple[str, ...], caveats: tuple[int, ...]) -> tuple[str, ...]:
+    """For each caveat, the fields that have it."""
+    pairs = list(zip(keys, caveats, strict=True))
+    return tuple("|".join([key for key, own in pairs if own & bit]) for bit in CAVEATS.values())

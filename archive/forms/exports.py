@@ -31,6 +31,12 @@ class ExportForm(forms.Form):
     as_written = _box(_("Add every field as it is written"))
     confidence = _box(_("Add the machine’s confidence"))
     provenance = _box(_("Add how each field was settled, and by whom"))
+    address = forms.URLField(
+        label=_("The address at which you will serve it"),
+        required=False,
+        assume_scheme="https",
+        max_length=300,
+    )
 
     def __init__(self, selection: Selection, data: Any = None) -> None:
         super().__init__(data)

@@ -128,6 +128,8 @@ def test_the_csv_has_one_bom_marks_formulas_and_reads_back_unchanged(traps, clie
     ]
     index = read_index(tmp_path / "index.csv", traps.definition)
     assert [row.values["given_names"] for row in index["0012"]] == [*TRAPS, "-5"]
+    (tmp_path / "index.xlsx").write_bytes(fetch(client, traps.batch, "xlsx"))
+    assert read_index(tmp_path / "index.xlsx", traps.definition) == index
 
 
 def test_the_csv_for_programs_adds_nothing(traps, client):
@@ -136,7 +138,6 @@ def test_the_csv_for_programs_adds_nothing(traps, client):
     assert [(row["page"], row["given_names"]) for row in rows[:-1]] == [("0012", t) for t in TRAPS]
 
 
-@pytest.mark.server
 @pytest.mark.skipif(not shutil.which("soffice"), reason="no soffice on PATH")
 def test_libreoffice_opens_both_whole_with_texts_still_text(traps, client, tmp_path):
     def opened(format, *options):
