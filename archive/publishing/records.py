@@ -73,11 +73,20 @@ def shown(viewer: Viewer, record: Record) -> Shown | None:
         return None
     page, whole = read
     assert page.template
-    uuids = [whole.uuid, *([whole.end.uuid] if whole.end else [])]
-    withheld = viewer.withheld().filter(field__record__uuid__in=uuids)
-    keys = set(withheld.values_list("field__key", flat=True))
+    keys = withheld_keys(viewer, [whole])[whole.uuid]
     fields = page.template.enabled_fields
     entries = [Entry(f, None if f.id in keys else whole.cells[f.id]) for f in fields]
     places = {page.pk: whole.box} | ({whole.end.page_id: whole.end.box} if whole.end else {})
     pages = Page.objects.in_bulk(places)
     return Shown(page, whole, entries, [Spot(pages[pk], box) for pk, box in places.items()])
+
+
+def withheld_keys(viewer: Viewer, records: list[IndexRecord]) -> dict[str, set[str]]:
+    """By each record's uuid: the fields that the viewer may not see, in either half of its act."""
+    acts = {record.uuid: record.uuid for record in records}
+    acts |= {record.end.uuid: record.uuid for record in records if record.end}
+    keys: dict[str, set[str]] = {record.uuid: set() for record in records}
+    withheld = viewer.withheld().filter(field__record__uuid__in=acts)
+    for uuid, key in withheld.values_list("field__record__uuid", "field__key"):
+        keys[acts[str(uuid)]].add(key)
+    return keys

@@ -21,7 +21,7 @@ def _written(page: Page, record: Record) -> Box:
 
 
 def _widened(page: Page, box: Box, others: list[Box]) -> Box:
-    """To the edge or the next record: a margin, or a column that is not indexed, names people too."""
+    """To the edge or the next record, since margins and other columns name people too."""
     level = [other for other in others if other.y < box.bottom and box.y < other.bottom]
     left = max((other.right for other in level if other.right <= box.x), default=0)
     right = min((other.x for other in level if other.x >= box.right), default=page.width)

@@ -10,6 +10,8 @@ urlpatterns = [
     path("pages/<int:pk>/publish/", publish.restore_page, name="publish-page"),
     path("records/<uuid:uuid>/", public.record, name="record"),
     path("public/collections/<int:pk>/", public.collection, name="public-collection"),
+    path("public/batches/<int:pk>/manifest.json", public.manifest, name="public-manifest"),
+    path("public/pages/<int:pk>/records.json", public.annotations, name="public-annotations"),
     path("public/pages/<int:pk>/scan.jpg", pictures.public_scan, name="public-scan"),
     path("public/pages/<int:pk>/crop.jpg", pictures.public_part, name="public-crop"),
 ]

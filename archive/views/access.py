@@ -47,21 +47,13 @@ class SignInMiddleware(LoginRequiredMiddleware):
 def requires(
     role: Role, model: type[Subject]
 ) -> Callable[[Callable[[Request, Subject], HttpResponseBase]], View]:
-    """Hand the view the object that the URL's `pk` names. To outsiders it does not exist.
-
-    Nor does it to a stranger who signed up, if it is embargoed or withdrawn.
-    """
+    """Hand the view the object that the URL's `pk` names, if the visitor is `permitted`."""
 
     def decorate(view: Callable[[Request, Subject], HttpResponseBase]) -> View:
         @wraps(view)
         def checked(request: Request, pk: int) -> HttpResponseBase:
-            subject: Any = get_object_or_404(model, pk=pk)
-            collection = subject if isinstance(subject, Collection) else subject.collection
-            request.membership = get_object_or_404(collection.memberships, user=request.user)
-            if request.membership.role < role:
-                raise PermissionDenied
-            if embargo.hides(request.membership, subject):
-                raise Http404
+            subject = get_object_or_404(model, pk=pk)
+            permitted(request, role, subject)
             return view(request, subject)
 
         return checked
@@ -69,8 +61,21 @@ def requires(
     return decorate
 
 
+def permitted(request: Request, role: Role, subject: Any) -> None:
+    """Sets `request.membership`. To outsiders the subject does not exist.
+
+    Nor does it to a stranger who signed up, if it is embargoed or withdrawn.
+    """
+    collection = subject if isinstance(subject, Collection) else subject.collection
+    request.membership = get_object_or_404(collection.memberships, user=request.user)
+    if request.membership.role < role:
+        raise PermissionDenied
+    if embargo.hides(request.membership, subject):
+        raise Http404
+
+
 def for_any_site(view: View) -> View:
-    """For answers that are the same for everyone, which viewers on other sites may fetch."""
+    """For public answers that viewers on other sites may fetch, and caches may briefly keep."""
 
     @wraps(view)
     def shared(request: HttpRequest, **named: Any) -> HttpResponseBase:

@@ -53,11 +53,13 @@ def sample(request: Request) -> HttpResponse:
 
 @requires(Role.VOLUNTEER, Collection)
 def detail(request: Request, collection: Collection) -> HttpResponse:
-    batches = collection.batches.order_by("-pk") if request.membership.may_edit else []
+    batches = collection.batches.order_by("-pk")
+    listed = batches if request.membership.may_edit else batches.none()
+    each = progress.of_each(listed)
     context = {
         "collection": collection,
         "progress": _progress(request.membership),
-        "batches": [(batch, progress.of_batch(batch)) for batch in batches],
+        "batches": [(batch, each[batch.pk]) for batch in listed],
     }
     return render(request, "collections/detail.html", context)
 

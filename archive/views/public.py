@@ -5,22 +5,26 @@ from uuid import UUID
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
-from django.http import Http404, HttpRequest, HttpResponse
+from django.db.models import Exists, OuterRef
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
 from archive.accounts.limits import Limit, client_address
+from archive.exports.documents.iiif import CONTEXT
 from archive.exports.selection import Selection
 from archive.exports.summary import summarise
 from archive.forms.publishing import SuggestionForm
 from archive.forms.search import SearchForm
-from archive.models import Collection, Field, Record, Role
-from archive.publishing import records
+from archive.models import Collection, Field, Page, Record, Role
+from archive.publishing import manifests, records
 from archive.review.suggestions import suggest
 from archive.search.visibility import Viewer
+from archive.views.access import for_any_site
 from recognition.errors import InputError
 
+IIIF_TYPE = f'application/ld+json;profile="{CONTEXT}"'
 SUGGESTIONS = Limit("suggestion", 10, timedelta(minutes=15))
 
 
@@ -29,9 +33,10 @@ SUGGESTIONS = Limit("suggestion", 10, timedelta(minutes=15))
 def collection(request: HttpRequest, pk: int) -> HttpResponse:
     published = get_object_or_404(Collection, pk=pk, published=True)
     selection = Selection(published, tuple(Viewer(None, pk).batches))
+    scans = Page.objects.filter(batch=OuterRef("pk"), withdrawn=False).exclude(image="")
     context = {
         "published": published,
-        "batches": selection.batches.order_by("first_year", "pk"),
+        "batches": selection.batches.filter(Exists(scans)).order_by("first_year", "pk"),
         "summary": summarise(selection),
         "form": SearchForm(initial={"collection": pk}),
     }
@@ -62,6 +67,23 @@ def record(request: HttpRequest, uuid: UUID) -> HttpResponse:
         "may_withdraw": archivists.filter(user=request.user.pk).exists(),
     }
     return render(request, "publishing/record.html", context)
+
+
+@login_not_required
+@for_any_site
+def manifest(request: HttpRequest, pk: int) -> JsonResponse:
+    pages = Viewer(None).pages().filter(batch=pk).exclude(image="")
+    if not (first := pages.first()):
+        raise Http404
+    return JsonResponse(manifests.manifest(first.batch, pages), content_type=IIIF_TYPE)
+
+
+@login_not_required
+@for_any_site
+def annotations(request: HttpRequest, pk: int) -> JsonResponse:
+    viewer = Viewer(request.user, public=True)
+    page = get_object_or_404(viewer.pages(), pk=pk)
+    return JsonResponse(manifests.annotations(viewer, page), content_type=IIIF_TYPE)
 
 
 def _suggested(request: HttpRequest, form: SuggestionForm) -> bool:

@@ -15,6 +15,7 @@ from archive.views import public
 from recognition.template_files import load_template
 
 from .building import field_at, make_batch, member, read_page, unread_page
+from .schemas import check_iiif
 from .test_prose import END, START, read
 
 DAY = "1905-01-01"
@@ -44,6 +45,8 @@ def public_urls(page):
         url_of(page, 1),
         reverse("public-scan", args=[page.pk]),
         reverse("public-crop", args=[page.pk]) + "?x=0&y=0&w=9&h=9",
+        reverse("public-manifest", args=[page.batch_id]),
+        reverse("public-annotations", args=[page.pk]),
     ]
 
 
@@ -199,12 +202,31 @@ def test_an_archivist_withdraws_only_their_own(page, signed_in):
     assert not (withdrawing.records(page.collection) or withdrawing.pages(page.collection))
 
 
-def test_pictures_are_shared_with_other_sites_but_not_for_long(page, client):
+def test_pictures_and_manifests_are_shared_with_other_sites_but_not_for_long(page, client):
     for url in public_urls(page)[1:]:
         response = client.get(url)
         assert response["Access-Control-Allow-Origin"] == "*"
         assert "max-age=300" in response["Cache-Control"]
-        assert client.get(url, headers={"If-None-Match": response["ETag"]}).status_code == 304
+
+
+def test_a_picture_that_has_not_changed_is_not_sent_again(page, client):
+    url = reverse("public-scan", args=[page.pk])
+    assert client.get(url, headers={"If-None-Match": client.get(url)["ETag"]}).status_code == 304
+
+
+def test_the_manifest_leads_to_scans_and_records(page, batch, client, volunteer, signed_in):
+    withdrawing.set_page(read_page(batch, name="p2"), True)
+    withdrawing.set_record(page.records.first(), True)
+
+    manifest = client.get(reverse("public-manifest", args=[batch.pk])).json()
+
+    (canvas,) = manifest["items"]
+    assert client.get(canvas["items"][0]["items"][0]["body"]["id"]).status_code == 200
+    records = client.get(url := canvas["annotations"][0]["id"])
+    assert ["Berger" in records.text, "Abel" in records.text] == [True, False]
+    assert "Berger" not in signed_in(volunteer).get(url).text
+    assert "Cookie" in records["Vary"]
+    check_iiif(manifest)
 
 
 def test_a_suggestion_enters_the_queue_and_changes_nothing(batch, client):

@@ -1,6 +1,6 @@
 from archive.models import Role
 
-NO_ROLE = "record public-collection public-scan public-crop"
+NO_ROLE = "record public-collection public-scan public-crop public-manifest public-annotations"
 RULES = {
     Role.ARCHIVIST: "publish withdraw-record withdraw-page publish-record publish-page",
 }
