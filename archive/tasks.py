@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from archive.celery import EXPORTS_QUEUE, GPU_QUEUE, PAGES_QUEUE, app
 from archive.exports.errands import EXPORTS
+from archive.exports.errands import delete_old as delete_old_exports
 from archive.imports.errands import IMPORTS
 from archive.intake.errands import INTAKES
 from archive.jobs import broker, claims, errands, sweeper, trials, turns, watchdog, workers
@@ -121,6 +122,7 @@ def _chores() -> dict[Callable[[], None], timedelta]:
         broker.prune: often,
         copies.sweep: timedelta(minutes=1),
         purging.sweep: timedelta(minutes=1),
+        delete_old_exports: timedelta(hours=1),
         tidying.tidy: timedelta(hours=1),
     }
 

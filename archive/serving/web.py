@@ -31,6 +31,7 @@ def serve(listener: socket.socket) -> None:
         url_scheme=urlsplit(settings.PUBLIC_URL).scheme,
         **_proxy(),
     )
+    resolve("/")  # which imports the views
     threading.Thread(target=_warm_up, daemon=True).start()
     server.run()
 
@@ -45,7 +46,6 @@ def _proxy() -> dict[str, Any]:
 def _warm_up() -> None:
     from archive.search.variants import spellings  # Django is not set up when this module loads
 
-    resolve("/")
     with suppress(DatabaseError):  # the first search will do it instead
         spellings.update()
     connection.close()

@@ -3,7 +3,6 @@
 Run as a module, it points the tests at them for the length of one command.
 """
 
-import json
 import os
 import secrets
 import shutil
@@ -15,6 +14,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -59,6 +59,9 @@ class Service:
                 return
             time.sleep(0.1)
         raise SystemExit(f"{self.command[0]} did not start:\n{self.log.read_text()[-2000:]}")
+
+    def has_stopped(self) -> bool:
+        return self.process is None or self.process.poll() is not None
 
     def crash(self) -> None:
         """With no orderly shutdown. SIGQUIT is PostgreSQL's way to take its children along."""
@@ -152,11 +155,13 @@ def _redis(folder: Path, url: str, port: int) -> Service:
 
 
 def _seaweed(folder: Path, shared: Mapping[str, str], port: int, others: list[int]) -> Service:
-    data, keys = folder / "seaweed", folder / "keys.json"
+    """Set up as in deploy/compose.yaml. It makes the bucket when the first file arrives."""
+    data = folder / "seaweed"
     data.mkdir()
-    pair = {"accessKey": shared["S3_ACCESS_KEY"], "secretKey": shared["S3_SECRET_KEY"]}
-    identity = {"name": "kinscribe", "credentials": [pair], "actions": ["Admin", "Read", "Write"]}
-    keys.write_text(json.dumps({"identities": [identity]}))
+    keys = {
+        "AWS_ACCESS_KEY_ID": shared["S3_ACCESS_KEY"],
+        "AWS_SECRET_ACCESS_KEY": shared["S3_SECRET_KEY"],
+    }
     ports = [
         f"{part}.port{kind}" for part in ("master", "volume", "filer") for kind in ("", ".grpc")
     ]
@@ -174,17 +179,10 @@ def _seaweed(folder: Path, shared: Mapping[str, str], port: int, others: list[in
         "s3.port": port,
         "s3.port.iceberg": 0,
         "s3.localSocket": folder / "s3.socket",
-        "s3.config": keys,
     }
     command = [_needed("weed"), "server", *(f"-{key}={value}" for key, value in options.items())]
-    client = s3_client(shared)
-
-    def probe() -> None:
-        if not client.list_buckets()["Buckets"]:
-            client.create_bucket(Bucket=BUCKET)
-        client.put_object(Bucket=BUCKET, Key="probe", Body=b"ready")
-
-    return Service(command, probe, folder / "seaweed.log")
+    probe = partial(s3_client(shared).put_object, Bucket=BUCKET, Key="probe", Body=b"ready")
+    return Service(command, probe, folder / "seaweed.log", env=os.environ | keys)
 
 
 if __name__ == "__main__":

@@ -5,30 +5,17 @@ import re
 import sqlite3
 import subprocess
 import sys
-import time
-from contextlib import closing, suppress
+from contextlib import closing
 from http.cookiejar import CookieJar
 from urllib.parse import urlencode, urljoin
 from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 
 import psutil
 
+from benchmarks.rig.installation import kill_with_children, wait_for
+
 COMMAND = [sys.executable, "-c", "from archive.commands import main; main()", "serve"]
 PASSWORD = "quill and ink 1903"
-
-
-def wait_for(condition, seconds=300, pause=0.1):
-    deadline = time.monotonic() + seconds
-    while not (result := condition()):
-        assert time.monotonic() < deadline, "gave up waiting"
-        time.sleep(pause)
-    return result
-
-
-def is_gone(process):
-    with suppress(psutil.NoSuchProcess):
-        return process.status() == psutil.STATUS_ZOMBIE
-    return True
 
 
 class Server:
@@ -61,20 +48,13 @@ class Server:
         return wait_for(lambda: re.search(r"http\S+/join/\S+/", self.log))[0]
 
     def worker(self):
-        def find():
-            children = [child for child in self.process.children() if not is_gone(child)]
-            workers = [c for c in children if "spawn_main" in " ".join(c.cmdline())]
-            readers = [c for c in workers if c.nice() == self.process.nice()]
-            return readers[0] if len(workers) == 2 and len(readers) == 1 else None
-
-        return wait_for(find)
+        """The one that reads pages."""
+        pids = wait_for(lambda: re.findall(r"started=pages,gpu pid=(\d+)", self.log))
+        return psutil.Process(int(pids[-1]))
 
     def kill(self):
-        if self.process and self.process.poll() is None:
-            for process in [self.process, *self.process.children(recursive=True)]:
-                with suppress(psutil.NoSuchProcess):
-                    process.kill()
-            self.process.wait()
+        if self.process:
+            kill_with_children(self.process)
 
     def get(self, path):
         with self.opener.open(urljoin(self.url, path), timeout=120) as response:

@@ -6,8 +6,10 @@ from collections import defaultdict
 
 import pytest
 
+from benchmarks.rig.installation import is_gone
+
 from .building import parse_csv
-from .running import COMMAND, is_gone, wait_for
+from .running import COMMAND, wait_for
 
 pytestmark = pytest.mark.server
 posix_only = pytest.mark.skipif(os.name == "nt", reason="sends POSIX signals")
