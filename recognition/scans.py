@@ -63,7 +63,7 @@ def find_scans(paths: Iterable[Path]) -> tuple[list[Scan], list[BadFile]]:
 
 
 def copies(scans: Iterable[Scan]) -> Iterator[tuple[Path, Path]]:
-    """Each file that repeats an earlier one, after that one. Most are told apart by their middle."""
+    """Pairs of a file and a later one that repeats it. Most differ in their size or middle."""
     alike: dict[tuple[int, bytes], list[Scan]] = defaultdict(list)
     for scan in (scan for scan in scans if not scan.frame):
         with scan.file.open("rb") as file:

@@ -1,4 +1,5 @@
 import io
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -40,6 +41,19 @@ def test_every_format_gives_dark_ink_on_light_paper(kind, mode):
     assert page.mode in ("L", "RGB")
     assert difference(to_grey(page), PAGE) <= 12
     assert difference(open_grey(file), to_grey(page)) <= 1
+
+
+def test_a_heic_photo_is_read_and_refused_when_cut_short():
+    photo = Path(__file__).with_name("page.heic")
+    assert difference(open_grey(photo), PAGE) <= 12
+    with pytest.raises(InputError, match="damaged"):
+        open_page(io.BytesIO(photo.read_bytes()[:-30]))
+
+
+@pytest.mark.parametrize(("orientation", "size"), [(1, (80, 96)), (6, (96, 80))])
+def test_a_fax_with_tall_pixels_is_made_square(orientation, size):
+    options = {"compression": "group4", "dpi": (200, 100), "tiffinfo": {274: orientation}}
+    assert open_page(saved(PAGE > 128, "TIFF", **options)).size == size
 
 
 def test_a_fax_tiff_is_read():
@@ -147,9 +161,8 @@ def test_a_many_page_tiff_cut_short_does_not_pass_for_a_shorter_one():
     ("content", "reason"),
     [
         (b"", "empty"),
-        (b"%PDF-1.7\n", "PDF"),
-        (b"PK\x03\x04rest", "ZIP"),
-        (b"\0\0\0\x18ftypheic", "HEIC"),
+        (b"%PDF-1.7\n", "PDF that is damaged"),
+        (b"\0\0\0\x18ftypheic", "damaged"),
         (b"Dear archivist", "not a JPEG"),
     ],
 )
