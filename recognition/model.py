@@ -25,8 +25,13 @@ FORMAT = 1
 NETWORKS = ("page", "reader", TAGGER)
 
 
-class Manifest(msgspec.Struct):
+class Versioned(msgspec.Struct):
+    """All that every format of a manifest will have in common."""
+
     format: int
+
+
+class Manifest(Versioned):
     files: dict[str, str]  # the SHA-256 of each, so that no part can be swapped or damaged unseen
 
 
@@ -123,11 +128,13 @@ def _stored_calibration(path: Path) -> Calibration | None:
 @functools.lru_cache(maxsize=4)
 def _own_model(folder: Path, listing: bytes) -> Model:
     try:
+        if (found := msgspec.json.decode(listing, type=Versioned).format) > FORMAT:
+            raise InputError(
+                f"{folder} was made by a later Kinscribe (model format {found}). Upgrade to use it."
+            )
         manifest = msgspec.json.decode(listing, type=Manifest)
     except msgspec.DecodeError as error:
         raise InputError(f"{folder / MANIFEST} is damaged: {error}") from error
-    if manifest.format != FORMAT:
-        raise InputError(f"{folder} was made by a later Kinscribe (model format {manifest.format})")
     for name, digest in manifest.files.items():
         if not (folder / name).is_file() or _digest((folder / name).read_bytes()) != digest:
             raise InputError(f"the model in {folder} is damaged: {name} is missing or was changed")

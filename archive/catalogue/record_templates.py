@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 
 from archive.catalogue.page_templates import start_reading
 from archive.jobs import dispatch
-from archive.models import Answer, Batch, Collection, Job, Page, Template, TemplateVersion, User
+from archive.models import Batch, Collection, Job, Page, Template, TemplateVersion, User
 from archive.review.values import refresh
 from recognition.errors import InputError
 from recognition.record_templates import Field, RecordTemplate
@@ -60,7 +60,7 @@ def add_template(
 
 def impact(template: Template, after: RecordTemplate) -> Impact:
     changes = compare(template.current.definition, after)
-    answers = Answer.objects.filter(field__record__page__version__template=template)
+    answers = template.collection.answers.filter(field__record__page__version__template=template)
     return Impact(
         changes,
         _outdated(template, after).count() if changes.reads_differently else 0,
@@ -89,7 +89,7 @@ def revise(
     )
     Page.objects.filter(version__in=_reading_alike(template, after)).update(version=version)
     if changes.switched or changes.reads_differently:
-        for page in version.pages.all():
+        for page in version.pages.filter(batch__deleted=False):
             page.lock()
             refresh(page)
 
@@ -103,14 +103,22 @@ def revise_fields(
     revise(before, checked_template(before.data | {"fields": fields}), author, before.sample)
 
 
+def catch_up(batch: Batch) -> None:
+    """Read again the pages whose template changed while their batch was in the bin."""
+    _restart_pages_in_hand(batch.collection, batch=batch)
+    for template in batch.collection.templates.all():
+        outdated = _outdated(template, template.current.definition)
+        dispatch.read_again(outdated.filter(batch=batch))
+
+
 def _pages(collection: Collection) -> QuerySet[Page]:
     return Page.objects.filter(batch__collection=collection, holds_no_records=False)
 
 
-def _restart_pages_in_hand(collection: Collection) -> None:
+def _restart_pages_in_hand(collection: Collection, **only: Batch) -> None:
     """So that no page goes on with one stage's result from before the change."""
     unfinished = [Job.State.WAITING, Job.State.RUNNING]
-    dispatch.read_again(_pages(collection).filter(job__state__in=unfinished))
+    dispatch.read_again(_pages(collection).filter(job__state__in=unfinished, **only))
 
 
 def _reading_alike(template: Template, definition: RecordTemplate) -> list[TemplateVersion]:

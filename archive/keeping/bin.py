@@ -5,13 +5,15 @@ publication, so a deleted collection loses all four. A deleted batch moves to a 
 own that never had them. No other query needs to know of the bin.
 """
 
+import msgspec
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from archive.catalogue import record_templates
 from archive.keeping.ownership import owned_by, owning_keys
-from archive.models import Batch, Collection, Deletion, Membership, Role, User, Work
+from archive.models import Batch, Collection, Deletion, LearntModel, Membership, Role, User, Work
 from archive.models.deletions import KEPT_FOR
 from archive.review import staleness
 from recognition.errors import InputError
@@ -44,6 +46,10 @@ def delete_batch(batch: Batch, author: User) -> Deletion:
 @transaction.atomic
 def delete_collection(collection: Collection, author: User) -> Deletion:
     _set_work_aside(collection)
+    lessons = collection.learnt_models.filter(
+        state__in=[LearntModel.State.WAITING, LearntModel.State.LEARNING]
+    )
+    lessons.update(state=LearntModel.State.FAILED, reason=_("The collection was deleted."))
     this = Collection.objects.filter(pk=collection.pk)
     settings = this.select_for_update().values(*SHUT).first()
     if settings is None:
@@ -54,7 +60,7 @@ def delete_collection(collection: Collection, author: User) -> Deletion:
     )
     for details in collection.memberships.values():
         user, role = details["user_id"], details["role"]
-        deletion.members.create(user_id=user, role=role, details=details)
+        deletion.members.create(user_id=user, role=role, details=msgspec.to_builtins(details))
     collection.memberships.all().delete()
     collection.invitations.all().delete()
     return deletion
@@ -75,6 +81,8 @@ def _bring_back_batch(deletion: Deletion, batch: Batch) -> Batch:
     _move(batch, deletion.collection)
     _resume_work(batch)
     deletion.hidden.delete()
+    batch.refresh_from_db()
+    record_templates.catch_up(batch)
     staleness.mark_stale(deletion.collection, batch=batch)  # the rules may have changed meanwhile
     return batch
 

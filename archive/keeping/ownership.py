@@ -1,4 +1,4 @@
-"""Which rows belong to a batch or a collection, from the models' keys: a new table needs no code."""
+"""Which rows belong to a batch or a collection, by the models' keys: a new table needs no code."""
 
 from collections.abc import Iterator
 from typing import Any

@@ -11,6 +11,7 @@ from django.core.management.color import no_style
 from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 
+from archive.exports.snapshot import at_one_moment
 from archive.keeping import schema, sqlite_files
 from recognition.errors import InputError
 
@@ -50,8 +51,7 @@ SLOW_PARTS = """
 
 def dump(target: Path) -> None:
     """As it stood at one moment. Nobody who writes to it is kept waiting."""
-    with transaction.atomic(), connection.cursor() as cursor:
-        cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+    with at_one_moment():
         steps = schema.latest_steps()
         with sqlite_files.as_default(target):
             MigrationExecutor(connection).migrate(steps)
@@ -90,11 +90,11 @@ def _load_table(table: str, file: sqlite3.Connection) -> None:
     from psycopg import DataError  # which an embedded installation does not have
 
     columns = ", ".join(_columns(table))
+    statement = f"COPY {table} ({columns}) FROM STDIN"
     try:
-        with connection.cursor() as cursor:
-            with cursor.copy(f"COPY {table} ({columns}) FROM STDIN") as copy:
-                for row in file.execute(f"SELECT {columns} FROM {table}"):
-                    copy.write_row(row)
+        with connection.cursor() as cursor, cursor.copy(statement) as copy:
+            for row in file.execute(f"SELECT {columns} FROM {table}"):
+                copy.write_row(row)
     except DataError as error:
         raise InputError(f"PostgreSQL cannot hold a value of {table}: {error}") from error
 

@@ -1,6 +1,7 @@
 """Emptying the bin: children before parents, a few rows at a time, so it can stop at any point."""
 
 import logging
+import shutil
 from collections.abc import Iterator
 from typing import Any
 
@@ -10,7 +11,7 @@ from django.db.models.deletion import get_candidate_relations_to_delete
 from django.utils import timezone
 
 from archive.keeping.ownership import owning_keys
-from archive.models import Collection, Deletion
+from archive.models import Collection, Deletion, LearntModel
 from archive.models.deletions import KEPT_FOR
 
 AT_ONCE = 500
@@ -23,6 +24,8 @@ def sweep() -> None:
     due = Deletion.objects.filter(created_at__lte=timezone.now() - KEPT_FOR)
     for pk, hidden in due.order_by("pk").values_list("pk", "hidden"):
         if due.filter(pk=pk).update(purging=True):
+            for learnt in LearntModel.objects.filter(collection=hidden):
+                shutil.rmtree(learnt.folder, ignore_errors=True)
             _purge(Collection._base_manager.filter(pk=hidden))
             logger.info("Deletion %s is purged", pk)
 

@@ -12,6 +12,12 @@ class User(AbstractUser):
     may_create_collections = models.BooleanField(default=False)
     is_operator = models.BooleanField(default=False)
 
+    @property
+    def is_archivist(self) -> bool:
+        """Of any collection, even one that is in the bin."""
+        now, before = self.memberships.values("role"), self.former_memberships.values("role")
+        return now.filter(role=Role.ARCHIVIST).union(before.filter(role=Role.ARCHIVIST)).exists()
+
 
 class Role(models.IntegerChoices):
     """Each role may do all that the ones before it may."""

@@ -2,7 +2,6 @@
 
 from datetime import datetime, timedelta
 
-from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
 from django.db.models import Q
 
@@ -46,4 +45,4 @@ class FormerMember(models.Model):
     deletion = models.ForeignKey(Deletion, models.CASCADE, related_name="members")
     user = models.ForeignKey(User, models.CASCADE, related_name="former_memberships")
     role = models.PositiveSmallIntegerField(choices=Role.choices)
-    details = models.JSONField(encoder=DjangoJSONEncoder)  # its other columns
+    details = models.JSONField()  # its other columns
