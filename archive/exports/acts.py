@@ -1,12 +1,13 @@
 """An act that runs over a page is on the page where it starts."""
 
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 from msgspec.structs import replace
 
 from archive.exports.index import ActEnd, Cell, IndexPage
 from archive.models import Batch, Content
-from archive.review.dittos import page_before
+from archive.review.dittos import adjoins, in_the_book, unopened_names
 from archive.review.running_on import tell_apart
 from recognition.record_templates import Field
 
@@ -16,8 +17,12 @@ Loose = tuple[IndexPage, int | None, bool]
 
 def pages_before(batch: Batch, first: int, last: int) -> dict[int, int]:
     """`dittos.page_before`, by id, for all the pages from one position to another."""
-    pages = batch.pages.filter(position__range=(first, last))
-    return {page.pk: before.pk for page in pages if (before := page_before(page))}
+    wanted = ("batch", "name", "misfit", "version__template")
+    pages = in_the_book(batch).select_related("version").only(*wanted)
+    lead = pages.filter(position__lt=first).reverse()[:1]
+    unopened = unopened_names(batch)
+    pairs = pairwise([*lead, *pages.filter(position__range=(first, last))])
+    return {page.pk: before.pk for before, page in pairs if adjoins(before, page, unopened)}
 
 
 def with_acts_joined(pages: Iterable[Loose]) -> Iterator[IndexPage]:

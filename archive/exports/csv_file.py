@@ -3,20 +3,24 @@
 import re
 from collections.abc import Callable, Iterator
 from functools import lru_cache
+from itertools import chain
 
 from archive.exports.export import Export, Progress, unreported
 from archive.exports.table import Table
+from recognition.entities.months import MONTH_NAMES
 from recognition.formats.spreadsheets import literal
 
 LINES_A_PIECE = 300
 CELLS_REMEMBERED = 50_000
 LONGEST_CONVERTED = 32
-_MONTH = "jan|ene|gen|f[eé][bv]|m[aäe][riyj]|a[pbv]r|ju[nli]|a[ugo]|se[pt]|o[ck]t|nov|d[eéi][cz]"
+_GERMAN_MONTHS = ("Januar", "Februar", "März", "Juni", "Juli", "Oktober", "Dezember")
+_MONTHS = chain(*MONTH_NAMES.values(), _GERMAN_MONTHS)
+_MONTH = "|".join(sorted({name[:end] for name in _MONTHS for end in (3, 4, None)}))
 _KEPT_RIGHTLY = re.compile(r"-?(0|[1-9]\d{0,10})|-\d+\.\d+|\d{4}-\d\d-\d\d", re.ASCII)
 _CONVERTED = re.compile(
     rf"""(true|false|vrai|faux|wahr|falsch|verdadero|falso)
     | (?=.*\d) [\d\s.,:/%$€£()'-]*
-      ( e[+-]?\d+ | \s[ap] | [ap]m | ({_MONTH})[^\W\d]* [\d\s.,/-]* )?""",
+      ( e[+-]?\d+ | \s[ap] | [ap]m | ({_MONTH}) [\d\s.,/-]* )?""",
     re.IGNORECASE | re.VERBOSE,
 )
 _NEEDS_QUOTES = re.compile(r'[",\r\n\t;]')  # some programs split at any of these

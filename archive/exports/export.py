@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import IO, TYPE_CHECKING
 
-from django.conf import settings
 from django.utils.text import slugify
 from msgspec.structs import replace
 
@@ -33,7 +32,6 @@ class Export:
     def __init__(self, selection: Selection, options: Options | None = None) -> None:
         self.selection = selection
         self.options = options or Options()
-        self.site = settings.PUBLIC_URL  # the installation's address, with no closing slash
 
     @cached_property
     def title(self) -> str:

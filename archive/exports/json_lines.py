@@ -13,12 +13,17 @@ from archive.exports.table import CITATION
 def json_lines(export: Export, progress: Progress = unreported) -> Iterator[bytes]:
     encoder, named = msgspec.json.Encoder(), export.options.provenance
     for page in export.pages(progress):
-        place = _place(page)
-        lines = [_record(page, record, named) | place for record in page.records]
+        lines = record_objects(page, named)
         if export.options.every_page and not lines:
-            lines = [{"record_id": None, **place}]
+            lines = [{"record_id": None, **_place(page)}]
         if lines:
             yield encoder.encode_lines(lines)
+
+
+def record_objects(page: IndexPage, named: bool = False) -> list[dict[str, Any]]:
+    """`named` adds who settled each field."""
+    place = _place(page)
+    return [_record(page, record, named) | place for record in page.records]
 
 
 def _place(page: IndexPage) -> dict[str, Any]:

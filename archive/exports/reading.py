@@ -16,7 +16,7 @@ from archive.models import Batch, Job, Page, Record, Template
 from archive.review.values import refresh_stale
 from recognition.record_templates import RecordTemplate
 
-FIRST_PAGES, MOST_PAGES, MOST_VALUES = 4, 512, 10_000  # at a time
+FIRST_PAGES, MOST_PAGES, MOST_VALUES = 16, 512, 10_000  # at a time
 _PAGE = (
     *("pk", "name", "folio", "withdrawn", "width", "height", "image", "version__template"),
     *("job__state", "read_at", "misfit", "holds_no_records", "position"),
@@ -87,15 +87,16 @@ class _Reader:
 
     def _loose(self, pages: QuerySet[Page]) -> Iterator[Loose]:
         """The first pages come soon, and then as many at once as memory allows."""
-        ids = list(pages.order_by("position", "pk").values_list("pk", flat=True))
+        stale = dict(pages.order_by("position", "pk").values_list("pk", "stale"))
+        ids = list(stale)
         done, size = 0, FIRST_PAGES
         while some := ids[done : done + size]:
-            if self.settling:
+            if self.settling and any(stale[pk] for pk in some):
                 refresh_stale(Page.objects.filter(pk__in=some))
             cells = Cells(some, self.detail)
             yield from self._some(some, cells)
             done += size
-            size = min(MOST_PAGES, 2 * size) if cells.count < MOST_VALUES else max(1, size // 2)
+            size = min(MOST_PAGES, 4 * size) if cells.count < MOST_VALUES else max(1, size // 2)
 
     def _some(self, ids: Sequence[int], cells: Cells) -> Iterator[Loose]:
         pages = Page.objects.filter(pk__in=ids).order_by("position", "pk")

@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Collection as Keys
+from collections.abc import Iterable
 
 from django.db.models import Q, QuerySet
 
-from archive.models import Content, Page, Value
+from archive.models import Batch, Content, Page, Value
 from archive.review import repeating
 from recognition.entities.carrying import follows
 from recognition.scans import page_name
@@ -18,7 +19,7 @@ def carry_down(page: Page, keys: Keys[str] | None = None) -> list[Page]:
     """
     _link(page, keys)
     changed = []
-    while later := _in_the_book(page).filter(position__gt=page.position).first():
+    while later := in_the_book(page.batch).filter(position__gt=page.position).first():
         later.lock()
         if not _link(later, keys, only_reaching_back=True):
             break
@@ -26,9 +27,9 @@ def carry_down(page: Page, keys: Keys[str] | None = None) -> list[Page]:
     return changed
 
 
-def _in_the_book(page: Page) -> QuerySet[Page]:
+def in_the_book(batch: Batch) -> QuerySet[Page]:
     """Rows run on past a blank page, and past a second scan of a page."""
-    return page.batch.pages.exclude(blank=True).exclude(holds_no_records=True, twin__isnull=False)
+    return batch.pages.exclude(blank=True).exclude(holds_no_records=True, twin__isnull=False)
 
 
 def _in_use(page: Page) -> QuerySet[Value]:
@@ -67,12 +68,20 @@ def columns(page: Page, keys: Keys[str]) -> dict[str, list[Value]]:
 
 def page_before(page: Page) -> Page | None:
     """The page that this one's rows continue, if there surely is one."""
-    before = _in_the_book(page).filter(position__lt=page.position).last()
-    if not (before and before.version and page.version) or before.misfit:
-        return None
-    unopened = page.batch.uploads.unopened().values_list("name", flat=True)
+    before = in_the_book(page.batch).filter(position__lt=page.position).last()
+    return before if before and adjoins(before, page, unopened_names(page.batch)) else None
+
+
+def adjoins(before: Page, page: Page, unopened: Iterable[str]) -> bool:
+    """Of neighbours in the book."""
+    if not (before.version and page.version) or before.misfit:
+        return False
     alike = before.version.template_id == page.version.template_id
-    return before if alike and follows(before.name, page.name, map(page_name, unopened)) else None
+    return alike and follows(before.name, page.name, map(page_name, unopened))
+
+
+def unopened_names(batch: Batch) -> Iterable[str]:
+    return batch.uploads.unopened().values_list("name", flat=True)
 
 
 def _foot(page: Page, keys: set[str]) -> dict[str, Value]:

@@ -44,7 +44,7 @@ CONVERTIBLE = [
     "3 Mar",
     "1.10",
 ]
-HARMLESS = ["Zoé", "Ζωή", "مريم", 'a, "b"; c', "May", "<r>&</r>", "17XX", "_x0041_"]
+HARMLESS = ["Zoé", "Ζωή", "مريم", 'a, "b"; c', "Marie 2", "<r>&</r>", "17XX"]
 TRAPS = FORMULAS + CONVERTIBLE + HARMLESS
 
 
@@ -155,8 +155,8 @@ def test_libreoffice_opens_both_whole_with_texts_still_text(traps, client, tmp_p
     # UTF-8 and American English, detecting dates and evaluating formulas as Excel does.
     shown = opened("csv", "--infilter=CSV:44,34,76,1,,1033,false,true,false,false,false,0,true")
     assert shown.pop() == -5
-    assert [text.lstrip("'\t") for text in shown[:-1]] == TRAPS[:-1]
-    assert opened("xlsx")[:-2] == TRAPS[:-1]  # openpyxl would unescape the last twice
+    assert [text.lstrip("'\t") for text in shown] == TRAPS
+    assert opened("xlsx") == [*TRAPS, "-5"]
 
 
 def test_a_workbook_has_numbers_as_numbers_and_all_else_as_text(collection, archivist, client):
@@ -164,7 +164,7 @@ def test_a_workbook_has_numbers_as_numbers_and_all_else_as_text(collection, arch
     page = census_page(collection, archivist, [{"age": age, "surname": "12"} for age in ages])
 
     book = CalamineWorkbook.from_filelike(
-        io.BytesIO(fetch(client, page.batch, "xlsx", confidence="on"))
+        io.BytesIO(fetch(client, page.batch, "xlsx", confidence="on")), load_merged_cells=False
     )
 
     heading, *rows = book.get_sheet_by_index(0).to_python()
