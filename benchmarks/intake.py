@@ -148,7 +148,7 @@ def book(bench: Bench) -> bool:
     peak = peak_memory(sys.executable, "-c", work) / 1e6
     click.echo(
         f"{BOOK_PAGES} pages in a PDF of {path.stat().st_size / 1e6:.0f} MB:"
-        f" {time.perf_counter() - start:.0f} s, {peak:.0f} MB at most; the limit is {MOST_MEGABYTES}"
+        f" {time.perf_counter() - start:.0f} s, {peak:.0f} MB at most (limit {MOST_MEGABYTES})"
     )
     return peak < MOST_MEGABYTES
 

@@ -1,5 +1,6 @@
 """The files in a ZIP, one at a time. A member's name is never used as a path on disk."""
 
+import errno
 import lzma
 import re
 import shutil
@@ -26,6 +27,8 @@ NO_SCANS = "it is a ZIP that holds no scans"
 _DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, ValueError, struct.error)
 _ENCRYPTED, _UTF8 = 0x1, 0x800  # flag bits
 _UNICODE_PATH = 0x7075  # an extra field
+_BYTES_AN_ENTRY = 1000  # with its name and its litter
+_LONGEST_ENDING = 66_000
 _OFFICE_PARTS = {"[Content_Types].xml", "META-INF/manifest.xml"}
 
 
@@ -51,7 +54,7 @@ class _Allowance:
         """Sizes can be trusted: `zipfile` unpacks no more than a member declares."""
         size = sum(entry.file_size for entry in entries if entry.file_size <= MAX_MEMBER_BYTES)
         if len(entries) > self.members:
-            raise InputError(f"it holds more files than the limit of {MAX_MEMBERS:,}")
+            raise _too_many()
         if size > self.size:
             raise InputError(
                 f"it unpacks to {size / 1024**3:.1f} GB, over the limit of"
@@ -96,10 +99,26 @@ def _walk(file: BinaryIO, folder: str, depth: int, allowance: _Allowance) -> Ite
 def _opened(file: BinaryIO, depth: int) -> zipfile.ZipFile:
     if depth > MAX_DEPTH:
         raise InputError(f"it is a ZIP that lies deeper than the limit of {MAX_DEPTH}")
+    if _directory_bytes(file) > MAX_MEMBERS * _BYTES_AN_ENTRY:
+        raise _too_many()
     try:
         return zipfile.ZipFile(file)
     except (*_DAMAGE, OSError, NotImplementedError) as error:
         raise InputError("it is a ZIP that is damaged or cut short") from error
+
+
+def _directory_bytes(file: BinaryIO) -> int:
+    """`zipfile` would load a list of any length before its entries could be counted."""
+    file.seek(max(0, file.seek(0, 2) - _LONGEST_ENDING))
+    ending = file.read()
+    end = ending.rfind(b"PK\x05\x06")
+    large = ending[end - 20 : end - 16] == b"PK\x06\x07"  # a ZIP64 record comes before it
+    size = ending[end - 36 : end - 28] if large else ending[end + 12 : end + 16]
+    return int.from_bytes(size, "little") if end >= 0 else 0
+
+
+def _too_many() -> InputError:
+    return InputError(f"it holds more files than the limit of {MAX_MEMBERS:,}")
 
 
 def _entries(archive: zipfile.ZipFile) -> list[tuple[str, zipfile.ZipInfo]]:
@@ -149,4 +168,6 @@ def _unpack(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, copy: BinaryIO) ->
     except NotImplementedError as error:
         raise InputError("it is compressed in an unusual way: unpack it yourself") from error
     except (*_DAMAGE, OSError) as error:
+        if getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT):
+            raise
         raise InputError(f"it cannot be unpacked: {error}") from error

@@ -1,7 +1,7 @@
 """What a person says of a page: that it is blank, or a second picture of another, or its folio."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
@@ -23,7 +23,16 @@ def proposed_blank(batch: Batch) -> QuerySet[Page]:
 @transaction.atomic
 def mark_blank(page: Page, author: User) -> None:
     mark_as_holding_no_records(page, author)
-    Page.objects.filter(pk=page.pk).update(blank=True)
+    Page.objects.filter(pk=page.pk).update(blank=True, seems_blank=False)
+
+
+def decide_blanks(batch: Batch, shown: Container[str], blank: Container[str], author: User) -> None:
+    """By their ids, since more may have been proposed than the person has seen."""
+    for page in proposed_blank(batch):
+        if str(page.pk) in blank:
+            mark_blank(page, author)
+        elif str(page.pk) in shown:
+            Page.objects.filter(pk=page.pk).update(seems_blank=False)
 
 
 def undecided_twins(batch: Batch) -> QuerySet[Page]:

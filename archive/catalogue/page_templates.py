@@ -46,8 +46,8 @@ def bring_back(page: Page) -> None:
 def mark_as_holding_no_records(page: Page, author: User) -> None:
     """Its rows are set aside with their answers, until `bring_back`."""
     Job.objects.filter(page=page).update(state=Job.State.DONE, reason="")
-    relink_from(page.batch, page.position + 1)
     page.lock()
+    relink_from(page.batch, page.position + 1)
     Page.objects.filter(pk=page.pk).update(chosen_template=None, holds_no_records=True, misfit="")
     page.holds_no_records = True
     if page.version:

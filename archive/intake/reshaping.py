@@ -41,8 +41,6 @@ def rotate(page: Page, turns: int) -> None:
 def split(page: Page, share: float) -> Page:
     """Cut it this far from the left. The left part keeps its name; returns the right part."""
     ordering.lock(page.batch)
-    page.refresh_from_db(fields=["position"])
-    ordering.make_room(page.batch, page.position + 1, 1)
     _take_in_hand(page)
     layout, view = originals.layout_of(page), pictures.view_of(page)
     width, height, cut = page.width, page.height, round(page.width * share)
@@ -111,6 +109,7 @@ def _page_after(page: Page, crop: list[int]) -> Page:
     names = (f"{page.name[:500]}-{n}" for n in count(2))
     shared = ("batch", "upload", "frame", "width", "height", "read_at", "version")
     marks = ("chosen_template", "holds_no_records", "blank", "withdrawn")
+    ordering.make_room(page.batch, page.position + 1, 1)
     new = Page.objects.create(
         name=next(name for name in names if not page.batch.pages.filter(name__iexact=name)),
         crop=crop,

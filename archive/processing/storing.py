@@ -36,12 +36,13 @@ def store_records(page: Page, version: TemplateVersion, result: PageResult) -> N
     """The page may have been read before."""
     this = Page.objects.filter(pk=page.pk)
     bare = not (result.records or any(line.words for line in result.reading.lines))
-    if not bare and this.filter(read_at=None).exists():
+    new = this.filter(read_at=None).exists()
+    if new or not bare:  # a person's word on it outlasts a new reading
+        this.update(seems_blank=bare)
+    if new and not bare:
         draw_page(page, result.reading.model_version)
     initials = _initials(result.records, version.definition)
-    this.update(
-        version=version, read_at=timezone.now(), misfit="", initials=initials, seems_blank=bare
-    )
+    this.update(version=version, read_at=timezone.now(), misfit="", initials=initials)
     page.lock()
     _merge_lines(page, result.layout, result.reading)
     merge_records(page, result.records, result.reading.model_version)

@@ -102,9 +102,6 @@ def twins(request: Request, page: Page) -> HttpResponse:
 @require_POST
 @requires(Role.ARCHIVIST, Batch)
 def confirm_blanks(request: Request, batch: Batch) -> HttpResponse:
-    """Only those that were on the screen: more may have been proposed since."""
-    ticked = set(request.POST.getlist("page"))
-    for page in page_marks.proposed_blank(batch):
-        if str(page.pk) in ticked:
-            page_marks.mark_blank(page, request.user)
+    shown, ticked = (set(request.POST.getlist(name)) for name in ("shown", "page"))
+    page_marks.decide_blanks(batch, shown, ticked, request.user)
     return redirect(batch)

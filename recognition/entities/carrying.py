@@ -5,9 +5,10 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 
 from recognition.errors import InputError
+from recognition.file_names import natural_key, page_name
 from recognition.record_templates import RecordTemplate
 from recognition.results import PageResult, Record
-from recognition.scans import BadFile, Scan, natural_key, page_name
+from recognition.scans import BadFile, Scan
 
 Outcome = tuple[Scan, PageResult | InputError]
 

@@ -144,6 +144,17 @@ def test_the_limits_count_the_zips_inside(monkeypatch):
         faults(zipped({"zeros": bytes(1_000_000)}))
 
 
+@pytest.mark.parametrize("short_count", [2, 999], ids=["zip64", "plain"])
+def test_a_huge_list_of_members_is_refused_before_it_is_loaded(monkeypatch, short_count):
+    monkeypatch.setattr(zipfile, "ZIP_FILECOUNT_LIMIT", short_count)
+    content = zipped(dict.fromkeys(map(str, range(99)), b"1"))
+    assert len(faults(content)) == 99
+    monkeypatch.setattr(zips, "MAX_MEMBERS", 3)
+    monkeypatch.delattr(zipfile, "ZipFile")
+    with pytest.raises(InputError, match="limit of 3"):
+        faults(content)
+
+
 @settings(derandomize=True, max_examples=150, deadline=None)
 @given(st.lists(st.tuples(st.integers(0, 9999), st.integers(0, 255)), max_size=4))
 def test_a_damaged_zip_is_only_ever_refused_with_a_reason(damage):

@@ -4,7 +4,8 @@ import pytest
 from PIL import Image
 
 from recognition.errors import InputError
-from recognition.scans import find_scans, is_litter, natural_key, page_name
+from recognition.file_names import is_litter, natural_key, page_name
+from recognition.scans import find_scans
 
 PAPER = Image.new("L", (8, 8), 255)
 

@@ -29,7 +29,8 @@ class Library(BaseHTTPRequestHandler):
         answer = self.server.files.get(self.path, 404)
         with suppress(ConnectionError):
             if callable(answer):
-                return answer(self)
+                answer(self)
+                return
             self.send_response({int: answer, str: 302, bytes: 200}[type(answer)])
             if isinstance(answer, str):
                 self.send_header("Location", answer)

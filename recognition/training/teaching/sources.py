@@ -5,13 +5,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from recognition.errors import InputError
+from recognition.file_names import is_litter, page_name
 from recognition.formats.index_csv import read_index
 from recognition.formats.page_names import pair_names
 from recognition.model import Model
 from recognition.pipeline import process_scans
 from recognition.record_templates import RecordTemplate
 from recognition.results import PageResult
-from recognition.scans import Scan, is_litter, page_name
+from recognition.scans import Scan
 from recognition.training.teaching.answers import KeyedPage
 from recognition.training.teaching.examples import Lesson
 from recognition.training.teaching.folds import Studied, study
