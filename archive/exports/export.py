@@ -1,11 +1,13 @@
 """What a format is, and what it is given to write."""
 
+import dataclasses
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import IO, TYPE_CHECKING
 
 from django.utils.text import slugify
+from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
 from archive.exports.index import IndexPage
@@ -43,7 +45,12 @@ class Export:
 
     @cached_property
     def summary(self) -> Summary:
-        return summarise(self.selection, self.title)
+        said = {
+            _("This export leaves out records that are not wholly checked."): "checked_only",
+            _("This export leaves out what is withdrawn from the public."): "public_only",
+        }
+        left_out = tuple(text for text, option in said.items() if getattr(self.options, option))
+        return dataclasses.replace(summarise(self.selection, self.title), left_out=left_out)
 
     def settle(self, progress: Progress) -> None:
         """Pages are settled as they are read. Doing so first makes the summary agree with them."""

@@ -18,7 +18,7 @@ def _summary(export: Export, progress: Progress) -> Iterator[bytes]:
 CSV = Format(
     name="csv",
     label=_("CSV for spreadsheets"),
-    help=_("One row for each record. Excel and LibreOffice show each value as it is."),
+    help=_("One row for each record. A spreadsheet will not take 3/12 for a date."),
     extension="csv",
     content_type="text/csv; charset=utf-8",
     write=spooled(for_spreadsheets),

@@ -6,7 +6,7 @@ from tempfile import TemporaryFile
 
 from django.core.files import File
 from django.core.files.base import ContentFile
-from django.db import transaction
+from django.db import DatabaseError, transaction
 from django.db.models import Max, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -51,6 +51,8 @@ def freeze(errand: Errand) -> None:
             release.save()
             release.files.add(*files, bulk=False)
             Errand.objects.filter(pk=errand.pk).update(result={"release": release.pk})
+    except DatabaseError:
+        raise  # the commit may have gone through all the same, so the files stay
     except Exception:
         for each in files:
             each.file.delete(save=False)

@@ -23,6 +23,7 @@ class Summary:
     unread: int  # pages, less the failed
     failed: int  # pages
     unopened: int  # files that gave no pages
+    stale: int  # pages whose values are being settled again
     records: int
     fields: int
     checked: int  # fields, as are the next three
@@ -32,6 +33,7 @@ class Summary:
     error: Interval | None  # among the whole collection's finished fields
     error_unseen: Interval | None  # among those accepted unseen
     credits: tuple[str, ...]
+    left_out: tuple[str, ...] = ()  # by the options, in words
 
     @property
     def checking(self) -> str:
@@ -80,7 +82,7 @@ class Summary:
     def sentences(self) -> list[str]:
         """All of it in words, for a format that has room for a note."""
         credits = [_("Keyed by %s.") % ", ".join(self.credits)] if self.credits else []
-        return [self.checking, self.audited, *self.warnings, *credits]
+        return [self.checking, *self.left_out, self.audited, *self.warnings, *credits]
 
 
 def summarise(selection: Selection, title: str = "") -> Summary:
@@ -93,6 +95,7 @@ def summarise(selection: Selection, title: str = "") -> Summary:
         unread=counts.unread - counts.failed,
         failed=counts.failed,
         unopened=failed.filter(page=None).count(),
+        stale=counts.stale,
         records=counts.records,
         fields=counts.fields,
         checked=counts.checked,

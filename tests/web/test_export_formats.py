@@ -226,6 +226,7 @@ def test_records_can_be_left_out_and_the_rest_keep_their_rows(page, archivist, c
         edit_field(field_at(page, 3, key), text, archivist, None)
     edit_field(field_at(page, 1, "surname"), "Abel", archivist, None)
     assert [row["row"] for row in rows_in(client, page.batch, checked_only="on")] == ["3"]
+    assert b"leaves out records" in fetch(client, page.batch, "summary", checked_only="on")
 
     Record.objects.filter(pk=page.records.first().pk).update(withdrawn=True)
     assert [row["row"] for row in rows_in(client, page.batch, public_only="on")] == ["2", "3"]
