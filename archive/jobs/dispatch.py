@@ -1,7 +1,5 @@
 """Telling the workers that there is work, a few messages at a time. Batches take turns."""
 
-from collections import Counter
-
 from django.db import transaction
 from django.db.models import OuterRef, QuerySet, Subquery
 from django.utils import timezone
@@ -15,20 +13,29 @@ LANES_AT_ONCE = 500
 
 
 def nudge() -> None:
-    staff = workers.count_by_queue()
-    for queue in (PAGES_QUEUE, GPU_QUEUE):
-        for job in _choose(queue, NUDGES_A_WORKER * max(1, staff[queue])):
-            app.send_task(Stage(job.stage).task_name, args=[job.pk], queue=queue)
+    for queues, staff in _teams().items():
+        for job in _choose(queues, NUDGES_A_WORKER * max(1, staff)):
+            stage = Stage(job.stage)
+            app.send_task(stage.task_name, args=[job.pk], queue=stage.queue)
 
 
-def _choose(queue: str, most_out: int) -> list[Job]:
-    stages = sorted((stage for stage in Stage if stage.queue == queue), reverse=True)
-    if _nudged()[queue] >= most_out or not _unsent().filter(stage__in=stages).exists():
+def _teams() -> dict[tuple[str, ...], int]:
+    """Where the same workers take from both queues, one order of stages spans the two."""
+    takers = list(workers.alive().values_list("queues", flat=True))
+    staff = {queue: sum(queue in taken for taken in takers) for queue in (PAGES_QUEUE, GPU_QUEUE)}
+    if all((PAGES_QUEUE in taken) == (GPU_QUEUE in taken) for taken in takers):
+        return {tuple(staff): staff[GPU_QUEUE]}
+    return {(queue,): count for queue, count in staff.items()}
+
+
+def _choose(queues: tuple[str, ...], most_out: int) -> list[Job]:
+    stages = sorted((stage for stage in Stage if stage.queue in queues), reverse=True)
+    if _out(stages) >= most_out or not _unsent().filter(stage__in=stages).exists():
         return []  # known without the lock
     chosen = []
-    with turns.rota(queue) as turn:
+    with turns.rota(queues[0]) as turn:
         _put_in_lanes(stages)
-        for _ in range(most_out - _nudged()[queue]):
+        for _ in range(most_out - _out(stages)):
             if not (job := _first_after(turn.lane, stages) or _first_after(0, stages)):
                 break
             turn.lane = job.lane
@@ -37,9 +44,10 @@ def _choose(queue: str, most_out: int) -> list[Job]:
     return chosen
 
 
-def _nudged() -> Counter[str]:
-    stages = Job.objects.filter(nudged_at__isnull=False).values_list("stage", flat=True)
-    return Counter(Stage(stage).queue for stage in stages)
+def _out(stages: list[Stage]) -> int:
+    """Counted here, so that the database uses its small index of the jobs that were nudged."""
+    nudged = Job.objects.filter(nudged_at__isnull=False).values_list("stage", flat=True)
+    return sum(stage in stages for stage in nudged)
 
 
 def _unsent() -> QuerySet[Job]:

@@ -1,5 +1,6 @@
 """A web process. Several can share one listening socket."""
 
+import gc
 import socket
 import threading
 from contextlib import suppress
@@ -44,8 +45,9 @@ def _proxy() -> dict[str, Any]:
 
 
 def _warm_up() -> None:
-    from archive.search.variants import spellings  # Django is not set up when this module loads
+    from archive.search.spellings import spellings  # Django is not set up when this module loads
 
     with suppress(DatabaseError):  # the first search will do it instead
         spellings.update()
     connection.close()
+    gc.freeze()  # or each full collection would go through all that was loaded, in some request

@@ -33,15 +33,12 @@ def main(
         began, filling = time.monotonic(), full_disk and kills > 0
         with tempfile.TemporaryDirectory(prefix="kinscribe-faults-") as scratch:
             Path(scratch).chmod(0o711)
+            log, roomy = logs / f"{name}.log", nullcontext(Path(scratch))
             with (
-                small_disk(Path(scratch, "disk"))
-                if filling
-                else nullcontext(Path(scratch)) as disk,
-                installed(
-                    set_up, disk, logs / f"{name}.log", KINSCRIBE_JOB_LEASE=LEASE_SECONDS
-                ) as it,
+                small_disk(Path(scratch, "disk")) if filling else roomy as disk,
+                installed(set_up, disk, log, KINSCRIBE_JOB_LEASE=LEASE_SECONDS) as installation,
             ):
-                outcome = trial.run(it, pages, volunteers, kills, filling, seed)
+                outcome = trial.run(installation, pages, volunteers, kills, filling, seed)
         counts = ", ".join(f"{count} {what}" for what, count in sorted(outcome.counts.items()))
         click.echo(f"{name}: {time.monotonic() - began:.0f} s; {counts}")
         return outcome

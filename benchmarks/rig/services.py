@@ -4,6 +4,7 @@ Run as a module, it points the tests at them for the length of one command.
 """
 
 import os
+import random
 import secrets
 import shutil
 import signal
@@ -15,6 +16,7 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +26,7 @@ import redis
 from botocore.config import Config
 
 LOOPBACK = "127.0.0.1"
+PORTS = range(12_000, 32_000)  # below those that outgoing connections are given
 BUCKET = "kinscribe"
 TOOLS = Path("/opt/kinscribe-tools/bin")  # where .ci/run puts what Debian lacks
 DEBIAN_POSTGRES = Path("/usr/lib/postgresql")
@@ -35,9 +38,13 @@ def program(name: str) -> str | None:
 
 
 def free_ports(count: int) -> list[int]:
-    with ExitStack() as stack:
-        held = [stack.enter_context(socket.create_server((LOOPBACK, 0))) for _ in range(count)]
-        return [listener.getsockname()[1] for listener in held]
+    return list(islice(filter(_is_free, random.SystemRandom().sample(PORTS, 200)), count))
+
+
+def _is_free(port: int) -> bool:
+    with suppress(OSError), socket.create_server((LOOPBACK, port)):
+        return True
+    return False
 
 
 class Service:

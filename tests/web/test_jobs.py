@@ -198,6 +198,13 @@ def test_each_queue_gets_messages_in_step_with_its_live_workers(batch, sent):
     assert (queues.count("gpu"), queues.count("pages")) == (6, 2)
 
 
+def test_a_lone_worker_opens_every_file_before_it_reads(batch, sent):
+    waiting(batch, 5)
+    files = waiting(batch, 5, Stage.INTAKE)
+    dispatch.nudge()
+    assert sent and {job for job, _queue in sent} <= files
+
+
 def test_dispatch_never_reads_through_the_waiting_jobs(batch, sent):
     if connection.vendor != "sqlite":
         pytest.skip("counts SQLite's steps")
