@@ -1,5 +1,6 @@
 """Record templates as TOML files, and the presets that are such files."""
 
+import re
 import tomllib
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,7 @@ from recognition.record_templates import RecordTemplate
 
 PRESETS = Path(__file__).with_name("presets")
 MAX_BYTES = 200_000
+FORMAT = 1
 
 
 def preset_names() -> list[str]:
@@ -38,6 +40,12 @@ def read_template(name: str, content: bytes) -> RecordTemplate:
 
 
 def checked_template(data: dict[str, Any]) -> RecordTemplate:
+    data = {"format": FORMAT} | data
+    if type(data["format"]) is int and data["format"] > FORMAT:
+        raise InputError(
+            f"it was made by a later Kinscribe (template format {data['format']})."
+            " Upgrade to use it."
+        )
     try:
         template = msgspec.convert(data, RecordTemplate)
     except msgspec.ValidationError as error:
@@ -63,7 +71,12 @@ def _parsed(content: bytes) -> dict[str, Any]:
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
         raise InputError(f"line {line} is not UTF-8 text: save the file as UTF-8") from error
+    # Text pasted from mail or a web page has no-break spaces, and old Macs end lines with CR.
+    text = re.sub(r"\r\n?", "\n", text)
+    text = re.sub(r"(?m)^[^\"'\n]+", lambda start: start[0].replace("\xa0", " "), text)
     try:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         raise InputError(template_mistakes.in_syntax(str(error), text)) from error
+    except (RecursionError, ValueError) as error:
+        raise InputError("it has brackets nested too deeply, or a number far too long") from error

@@ -22,7 +22,8 @@ def text_line(text, left, top, right, bottom, index=0, outlined=True):
 def region(lines, name="r1", outlined=True):
     inner = "".join(text_line(*line, n, outlined) for n, line in enumerate(lines))
     whole = escape("\n".join(line[0] for line in lines))
-    return f'<TextRegion id="{name}">{inner}<TextEquiv><Unicode>{whole}</Unicode></TextEquiv></TextRegion>'
+    inner += f"<TextEquiv><Unicode>{whole}</Unicode></TextEquiv>"
+    return f'<TextRegion id="{name}">{inner}</TextRegion>'
 
 
 def table(cells):

@@ -8,7 +8,7 @@ from rapidfuzz.fuzz import ratio
 
 from archive.imports.answering import imported_answer, why_left
 from archive.imports.lines import MOSTLY
-from archive.imports.placing import Placed, shared_width
+from archive.imports.placing import Boxed, Placed, shared_width
 from archive.models import Answer, Page, User, Value
 from archive.review.values import refresh, rows_of
 from recognition.results import Box
@@ -53,8 +53,8 @@ def _sure(page: Page, cells: Sequence[Placed]) -> Iterator[tuple[Value, str]]:
         for row in reversed(rows_of(page))
         for value in row.values.values()
     }
-    boxes = [(value, value.field.box) for value in values.values()]
-    touched = [[value for value, box in boxes if _touches(cell.box, box)] for cell in cells]
+    boxes = Boxed((value, value.field.box) for value in values.values())
+    touched = [boxes.at(cell.box, _touches) for cell in cells]
     touches = Counter(value for each in touched for value in each)
     wanted = {field.id for field in definition.enabled_fields if field.type != "ticks"}
     alone = {column.fields[0] for column in definition.columns if len(column.fields) == 1}

@@ -1,4 +1,4 @@
-"""An uploaded index in two errands: a look at its columns, and then, once they are matched, its rows."""
+"""An uploaded index in two errands: a look at its columns and, once they are matched, its rows."""
 
 from collections.abc import Collection
 from dataclasses import dataclass

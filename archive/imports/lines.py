@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 
-from archive.imports.placing import Placed, same_line, shared_width
+import numpy as np
+
+from archive.imports.placing import Boxed, Placed, same_line, shared_width
 from archive.models import Line, LineAnswer, Page, User
 from archive.processing.storing import renumber_lines
 from archive.review.answers import standing_answer
@@ -17,8 +19,8 @@ def take_lines(page: Page, imported: Sequence[Placed], author: User | None) -> d
     standing = {line: standing_answer(line) for line in old}
     typed = {line for line, answer in standing.items() if answer and not answer.imported}
     texts = {line: answer.text for line, answer in standing.items() if answer}
-    boxes = [(line, line.box) for line in old if line in typed or texts.get(line) != ""]
-    under = [[line for line, box in boxes if same_line(new.box, box)] for new in imported]
+    boxes = Boxed((line, line.box) for line in old if line in typed or texts.get(line) != "")
+    under = [boxes.at(new.box, same_line) for new in imported]
 
     homes = _already_there(imported, under, texts)
     there = set(homes.values())
@@ -39,7 +41,11 @@ def take_lines(page: Page, imported: Sequence[Placed], author: User | None) -> d
     answers += [(line, "") for line in covered if line in texts]
     page.lines.filter(pk__in=[line.pk for line in covered], answers=None).delete()
     left = [line for line in old if line not in covered or line.answers.all()]
-    renumber_lines(page, _in_order(left, [homes[at] for at in sorted(homes)]))
+    listed = [homes[at] for at in sorted(homes)]
+    by_rows = old and page.definition.kind == "table"
+    renumber_lines(
+        page, _in_our_order(left, listed, old) if by_rows else _in_its_order(left, listed)
+    )
     LineAnswer.objects.bulk_create(
         LineAnswer(line=line, text=text, author=author, imported=True) for line, text in answers
     )
@@ -82,7 +88,23 @@ def _home(page: Page, new: Placed, under: Sequence[Line], covered: set[Line]) ->
     return Line(page=page, text=text, confidence=confidence, **asdict(new.box))
 
 
-def _in_order(old: Sequence[Line], imported: Sequence[Line]) -> list[Line]:
+def _in_our_order(
+    left: Sequence[Line], imported: Sequence[Line], old: Sequence[Line]
+) -> list[Line]:
+    """Ours goes row by row, where other programs often go down a column or across a spread."""
+    middles = np.array([line.box.middle for line in old])
+    reaches = np.array([(line.w / 2, 0) for line in old])
+
+    def place(line: Line) -> tuple[int, bool]:
+        if line.pk:
+            return line.position, False
+        gaps = np.maximum(abs(middles - line.box.middle) - reaches, 0)
+        return old[int(np.hypot(*gaps.T).argmin())].position, True
+
+    return sorted([*left, *(line for line in imported if not line.pk)], key=place)
+
+
+def _in_its_order(old: Sequence[Line], imported: Sequence[Line]) -> list[Line]:
     """The file's order, with each other line after the imported one that is nearest above it."""
     after: dict[int, list[Line]] = {}
     listed = {line.pk for line in imported}

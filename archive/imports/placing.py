@@ -1,8 +1,9 @@
 """Another program's lines, in the pixels of our upright page."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from statistics import median
+from typing import Generic, TypeVar
 
 import numpy as np
 from django.utils.translation import gettext as _
@@ -16,6 +17,7 @@ from recognition.formats.xml_lines import TruthLine, TruthPage
 from recognition.results import ABOVE_BASELINE, Box
 
 SAME_SHAPE, LEEWAY = 0.03, 0.35
+Thing = TypeVar("Thing")
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,20 @@ class Placed:
     text: str
     box: Box
     cell: int | None
+
+
+class Boxed(Generic[Thing]):
+    """Finds what overlaps a box quickly: a census page has over a thousand lines."""
+
+    def __init__(self, things: Iterable[tuple[Thing, Box]]) -> None:
+        self.things = list(things)
+        edges = [(box.x, box.y, -box.right, -box.bottom) for _thing, box in self.things]
+        self.edges = np.array(edges).reshape(-1, 4)
+
+    def at(self, box: Box, fits: Callable[[Box, Box], bool]) -> list[Thing]:
+        overlapping = (self.edges < (box.right, box.bottom, -box.x, -box.y)).all(1)
+        near = (self.things[at] for at in np.flatnonzero(overlapping))
+        return [thing for thing, other in near if fits(box, other)]
 
 
 def placed_on(page: Page, transcript: TruthPage) -> list[Placed]:
@@ -79,9 +95,6 @@ def _box(line: TruthLine, size: tuple[float, float], turns: int, page: Page, usu
 
 
 def _likeness(lines: Sequence[Placed], read: Sequence[Line]) -> int:
-    """How many letters the machine read alike in the same places, over a sample of the lines."""
-    boxes = [(line.box, line.text) for line in read]
-    return sum(
-        LCSseq.similarity(line.text, " ".join(t for box, t in boxes if same_line(line.box, box)))
-        for line in lines[:: len(lines) // 100 + 1]
-    )
+    """How many letters the machine read alike in the same places."""
+    texts = Boxed((line.text, line.box) for line in read)
+    return sum(LCSseq.similarity(new.text, " ".join(texts.at(new.box, same_line))) for new in lines)

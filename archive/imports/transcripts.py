@@ -23,6 +23,8 @@ from recognition.formats.page_names import as_page_name, pair_names
 from recognition.formats.xml_lines import MOST_MEGABYTES, TruthPage, parse_xml_lines
 
 FORMAT_FOLDERS = ("page", "alto")  # in a Transkribus export; the first has the tables
+_TRANSKRIBUS_NUMBER = re.compile(r"\A[0-9]{4}_")
+_ESCRIPTORIUM_FRAME = re.compile(r"\.pdf_page_([0-9]+)\Z")
 
 
 @dataclass
@@ -50,12 +52,15 @@ class _Claim:
         return folder.parent if folder.name in FORMAT_FOLDERS else folder
 
     def names(self) -> list[str]:
-        """Surest first. Transkribus may put a page number before a file's name."""
-        own = as_page_name(self.path.stem)
-        stated = as_page_name(self.image) if self.image and "://" not in self.image else ""
-        image, unnumbered = stated or own, stated or re.sub(r"\A[0-9]{4}_", "", own)
+        """Surest first."""
+        stated = self.image and "://" not in self.image
+        image = as_page_name(self.image if stated else self.path.stem)
         bare = image.rpartition("/")[2]
-        return [str(self.folder / bare), image, bare, str(self.folder / unnumbered), unnumbered]
+        plain = bare if stated else _TRANSKRIBUS_NUMBER.sub("", bare)
+        framed = _ESCRIPTORIUM_FRAME.sub(r"-\1", plain)
+        single = plain.removesuffix(".pdf_page_1")
+        in_folder = [str(self.folder / name) for name in (bare, framed)]
+        return [in_folder[0], image, bare, in_folder[1], framed, single]
 
 
 def import_transcripts(errand: Errand) -> None:

@@ -4,7 +4,7 @@ import calendar
 import datetime
 import re
 from collections.abc import Iterator
-from itertools import chain, groupby
+from itertools import chain, groupby, product
 
 from recognition.entities.months import (
     MONTH_NAMES,
@@ -144,13 +144,20 @@ def _standard(year: str, *rest: str) -> str:
     text = "-".join(parts)
     if not re.fullmatch(r"[12x][0-9x]{3}(-[01x][0-9x](-[0-3x][0-9x])?)?", text):
         return ""
-    month, day = (int(part) if part.isdigit() else 1 for part in [*parts, "1", "1"][1:3])
-    if not 1 <= month <= 12:
-        return ""
-    number = int(year) if year.isdigit() else 0
-    leap = number % 4 == 0 if number <= LAST_JULIAN_YEAR else calendar.isleap(number)
-    days = calendar.monthrange(2000 if leap else 2001, month)[1]
-    return text.upper() if 1 <= day <= days else ""
+    month, day = [*parts, "01", "01"][1:3]
+    leap = any(map(_is_leap, _fitting(year, range(1000, 3000))))
+    lengths = [calendar.monthrange(2001 - leap, each)[1] for each in _fitting(month, range(1, 13))]
+    return text.upper() if any(_fitting(day, range(1, max(lengths, default=0) + 1))) else ""
+
+
+def _fitting(digits: str, numbers: range) -> Iterator[int]:
+    """Those that the digits could be, with each `x` as any."""
+    choices = ("0123456789" if digit == "x" else digit for digit in digits)
+    return (number for each in product(*choices) if (number := int("".join(each))) in numbers)
+
+
+def _is_leap(year: int) -> bool:
+    return year % 4 == 0 if year <= LAST_JULIAN_YEAR else calendar.isleap(year)
 
 
 def _dual_year(match: re.Match[str]) -> str:

@@ -20,7 +20,9 @@ _MADE_A_DATE = re.compile(
 
 
 def whole_number(cell: str) -> str:
-    """12.0 is how some programs save 12."""
+    """12.0 and 1.20E+01 are how some programs save 12. A larger power of ten may hide digits."""
+    if re.fullmatch(r"[0-9]([.,][0-9]{1,9})?[eE]\+0[0-2]", cell):
+        return f"{float(cell.replace(',', '.')):g}"
     return match[1] if (match := re.fullmatch(r"(-?[0-9]+)[.,]00?", cell)) else cell
 
 
@@ -41,7 +43,7 @@ class Cells:
         self.days = {name: day_numbers(column, template.years) for name, column in dates.items()}
 
     def values(self, cells: dict[str, str]) -> tuple[dict[str, str], dict[str, str]]:
-        """And the unsure fields, each with its fault, or with none if the index itself doubts it."""
+        """And the unsure fields, each with its fault, or none if the index itself doubts it."""
         values, doubts = {}, {}
         for pair in self.pairs:
             try:
@@ -55,7 +57,7 @@ class Cells:
             except InputError as error:
                 worded = field.type == "date" and not re.search(r"[\d#]", text)  # `unknown`
                 doubts[field.id] = "" if worded else str(error)
-            if is_unreadable(text) or text == UNREADABLE_DATE:
+            if is_unreadable(text) or text in (UNREADABLE_DATE, "NaN", "NULL"):
                 doubts[field.id] = ""
         return values, doubts
 

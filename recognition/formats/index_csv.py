@@ -16,6 +16,8 @@ from recognition.record_templates import RecordTemplate
 from recognition.results import Record
 from recognition.text import fold
 
+_TOTAL = re.compile("(grand |sub ?)?(totals?|totaux|sum)( general)?")
+
 
 @dataclass(frozen=True)
 class IndexRow:
@@ -122,7 +124,7 @@ class _Reader:
         page = ""
         for line, cells in self.lines.items():
             filled = any(text for name, text in cells.items() if name not in ("page", "row"))
-            if not (filled or cells.get("page")):
+            if not (filled or cells.get("page")) or _TOTAL.fullmatch(fold(cells.get("page", ""))):
                 continue
             try:
                 page = _page(cells.get("page") or (page if named_once else ""))

@@ -14,6 +14,7 @@ from recognition.entities.months import MONTH_NAMES
 from recognition.errors import InputError
 
 MOST_UNPACKED_MEGABYTES, MOST_CELLS = 200, 3_000_000
+_MAKER = "docProps/app.xml"
 _MERGED = re.compile(rb"""mergeCell\s+ref=["']([A-Z]{1,3}\d{1,7}:[A-Z]{1,3}\d{1,7})""")
 _LITERALS = re.compile(r'"[^"]*"|\[[^\]]*\]|\\.|;.*')
 
@@ -32,16 +33,9 @@ def is_workbook(content: bytes) -> bool:
 
 def read_workbook(content: bytes) -> list[Sheet]:
     """The visible sheets that hold anything."""
-    import openpyxl  # slow to import, and no use to the web process
-
     try:
-        with zipfile.ZipFile(io.BytesIO(content)) as package:
-            unpacked = sum(member.file_size for member in package.infolist())
-        if unpacked > MOST_UNPACKED_MEGABYTES * 2**20:
-            raise InputError(f"it unpacks to over {MOST_UNPACKED_MEGABYTES} MB, so split it")
         with warnings.catch_warnings(action="ignore"):  # of styles and the like
-            book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
-            reader = _Reader()
+            reader, book = _Reader(), _opened(content)
             sheets = [reader.sheet(s) for s in book.worksheets if s.sheet_state == "visible"]
     except InputError:
         raise
@@ -51,6 +45,20 @@ def read_workbook(content: bytes) -> list[Sheet]:
             " save it as XLSX or as `CSV UTF-8`"
         ) from error
     return [sheet for sheet in sheets if sheet.rows]
+
+
+def _opened(content: bytes) -> Any:
+    import openpyxl  # slow to import, and no use to the web process
+
+    with zipfile.ZipFile(io.BytesIO(content)) as package:
+        if sum(each.file_size for each in package.infolist()) > MOST_UNPACKED_MEGABYTES * 2**20:
+            raise InputError(f"it unpacks to over {MOST_UNPACKED_MEGABYTES} MB, so split it")
+        maker = package.read(_MAKER) if _MAKER in package.namelist() else b""
+    book: Any = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
+    if b"LibreOffice" in maker:
+        # It lacks Excel's 29 February 1900, which openpyxl allows for at Excel's exact epoch only.
+        book._epoch += datetime.timedelta(microseconds=1)
+    return book
 
 
 class _Reader:

@@ -15,10 +15,6 @@ MOST_MEGABYTES, MOST_LINES, LONGEST_LINE, FARTHEST = 20, 5_000, 5_000, 1e7
 _NUMBER = re.compile(r"-?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
 
 
-class NoTranscript(InputError):
-    """Sound XML of another kind, such as METS."""
-
-
 @dataclass(frozen=True)
 class TruthLine:
     text: str
@@ -45,10 +41,12 @@ def parse_xml_lines(content: bytes) -> TruthPage:
     pages = root.findall(".//{*}Page")
     kind = root.tag.rpartition("}")[2]
     if kind not in ("alto", "PcGts") or not pages:
-        raise NoTranscript("it is neither PAGE nor ALTO")
+        raise InputError("it is neither PAGE nor ALTO")
     if len(pages) > 1:
         raise InputError("it holds several pages: export a file for each")
     page = _alto(root, pages[0]) if kind == "alto" else _page(pages[0])
+    if any(size and size < 1 for size in (page.width, page.height)):
+        raise InputError("its page has an impossible size")
     if len(page.lines) > MOST_LINES:
         raise InputError(f"it has over {MOST_LINES:,} lines")
     if any(len(line.text) > LONGEST_LINE for line in page.lines):

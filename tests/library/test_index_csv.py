@@ -47,6 +47,7 @@ def test_rows_come_by_page_with_their_unsure_cells(read):
         PLAIN.replace(",", " , "),
         PLAIN.replace("\n", "\r"),
         "\ufeff" + PLAIN.replace("\n", "\r\n\r\n"),
+        PLAIN + "Total,3,,,2,\n",
         "sep=;\n" + PLAIN.replace(",", ";"),
         'Births, "Lyon\n,,,\n' + PLAIN + ",,,,,\n" + HEADER,
         PLAIN.replace(HEADER, '"Page",ROW,Surname,Given names,Date of the act,Unsure\n'),

@@ -1,6 +1,7 @@
 """What spreadsheets, and the people who use them, do to an index."""
 
 import io
+import zipfile
 from datetime import date
 
 import pytest
@@ -29,6 +30,16 @@ def test_a_date_cell_gives_no_more_than_it_shows(date_1904):
     assert found == ["1905-03-01", "1905-03-01", "1905-03", "XXXX-03-01", "1905"]
 
 
+def test_libreoffice_and_excel_count_early_1900_differently():
+    excel = workbook({"a": [["page", "date"], ["p", (16, "yyyy-mm-dd")], ["p", (-54744, "d/m/y")]]})
+    calc = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(excel)) as old, zipfile.ZipFile(calc, "w") as new:
+        for name in old.namelist():
+            new.writestr(name, old.read(name).replace(b"Microsoft Excel", b"LibreOffice/7.4"))
+    assert column("date", excel)[0] == "1900-01-16"
+    assert column("date", calc.getvalue()) == ["1900-01-15", "1750-02-10"]
+
+
 def test_a_column_of_day_numbers_is_dates_and_a_column_of_years_is_not():
     days = column("date", "page,date\np,1154\np,4116.0\np,3000\np,1905\n")
     assert days == ["1903-02-27", "1911-04-08", "1908-03-18", "1905-03-19"]
@@ -41,7 +52,7 @@ def test_an_age_in_twelfths_is_restored():
     assert column("age", workbook({"a": rows}), CENSUS) == ["3/12"] * 3
     text = 'page;age\np;12-Mar\np;03-déc\np;Mar-12\np;12/03/2024\np;\t3/12\np;="3/12"\n'
     assert column("age", text, CENSUS) == ["3/12"] * 6
-    assert column("age", "page,age\np,12.0\np,3 mos\n", CENSUS) == ["12", "3 mos"]
+    assert column("age", "page,age\np,12.0\np,1.20E+01\np,3 mos\n", CENSUS) == ["12", "12", "3 mos"]
 
 
 def test_titles_merged_cells_empty_rows_and_other_sheets():

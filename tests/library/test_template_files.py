@@ -98,6 +98,23 @@ def test_a_mistake_is_named_with_its_place(old, new, said):
     assert str(raised.value).startswith(f"mine.toml: {said}")
 
 
+@pytest.mark.parametrize("value", ["[" * 5000, "9" * 5000], ids=["nested", "long"])
+def test_what_overwhelms_the_parser_is_refused(value):
+    with pytest.raises(InputError, match="too deeply, or a number far too long"):
+        read_template("t", f"lines = {value}".encode())
+
+
+def test_a_missing_format_is_the_first_and_a_later_one_is_named():
+    assert read_template("t", GOOD.replace("format = 1", "").encode()).format == 1
+    with pytest.raises(InputError, match=r"later Kinscribe \(template format 2\)"):
+        read_template("t", b"format = 2\nnew_setting = true")
+
+
+def test_no_break_spaces_and_old_line_ends_change_nothing():
+    pasted = GOOD.replace(" = ", "\xa0=\xa0").replace("\n", "\r")
+    assert read_template("t", pasted.encode()) == read_template("t", GOOD.encode())
+
+
 def test_a_file_from_notepad_is_the_same_template():
     notepad = GOOD.replace("\n", "\r\n").encode("utf-8-sig")
     assert read_template("t", notepad) == read_template("t", GOOD.encode())

@@ -44,6 +44,7 @@ def test_lines_know_their_cell_in_the_2019_edition():
         (page_xml("<TextRegion>" * 300 + "</TextRegion>" * 300), "depth"),
         (page_xml(region([A] * 5001)), "over 5,000 lines"),
         (page_xml(region([("a", 0, 0, 10**400, 9)])), "coordinate"),
+        (alto_xml([A], size=(-90, 50)), "impossible size"),
         (alto_xml([A], size=(0, 0), unit="mm10"), "page's size"),
         (alto_xml([A]).replace(b"</Layout>", b"<Page/></Layout>"), "several pages"),
         (b"<" + b" " * 20 * 2**20, "20 MB"),

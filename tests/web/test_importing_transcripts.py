@@ -1,12 +1,14 @@
 import io
 import zipfile
 
+import msgspec
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
 from archive.models import Answer, Basis, Content, Line, LineAnswer, Way
 from archive.review.answers import edit_line, standing_answer
+from recognition.template_files import load_template
 from tests.transcripts import alto_xml, page_xml, region, table
 
 from .building import field_at, image_bytes, key, read_page, unread_page
@@ -86,6 +88,15 @@ def test_a_transcript_becomes_the_corrections_of_the_same_lines(page, send, arch
 def test_lines_that_only_one_side_has_are_kept(page, send):
     send({"p1.xml": page_xml(region([LINES[0], LINES[1], MISSED]))})
     assert texts(page) == [*TEXTS[:2], "Berger Anne 1905-07-03", "Certifié conforme"]
+
+
+def test_a_table_keeps_the_order_of_its_rows_and_a_form_takes_the_files(batch, page, send):
+    send({"p1.xml": page_xml(region(LINES[::-1]))})
+    assert texts(page) == TEXTS
+
+    batch.template.versions.update(data=msgspec.to_builtins(load_template("us-draft-card-1917")))
+    send({"p1.xml": page_xml(region([MISSED, LINES[1], LINES[0]]))}, checked=False)
+    assert texts(page) == [MISSED[0], TEXTS[1], TEXTS[2], TEXTS[0]]
 
 
 def test_cells_that_are_surely_fields_become_answers(page, send):
@@ -174,8 +185,9 @@ def test_images_of_one_name_go_by_their_folders_or_not_at_all(batch, send):
     assert texts(second) == TEXTS != texts(first)
 
 
-def test_several_loose_files_are_one_import(batch, page, send):
-    other = read_page(batch, name="p2")
-    send({"a.xml": alto_xml(LINES, "p1.jpg"), "b.xml": alto_xml(LINES, "p2.jpg")})
+def test_loose_files_for_escriptoriums_pdf_pages_are_one_import(batch, page, send):
+    other = read_page(batch, name="book-0002")
+    images = {"a.xml": "p1.pdf_page_1.png", "b.xml": "book.pdf_page_2.png"}
+    send({name: alto_xml(LINES, image) for name, image in images.items()})
     assert texts(page) == texts(other) == TEXTS
     assert batch.errands.count() == 1
