@@ -74,6 +74,9 @@ def name_the_fields(tab):
     drag_on_scan(tab, burials.PARISH[:2], burials.PARISH[2:])
     expect(tab.locator("#boxed").get_by_label("Name", exact=True)).to_be_focused()
     tab.keyboard.type("Parish")
+    tab.get_by_label("In a family tree, a record is").select_option("burial")
+    column(tab, 4).get_by_role("button", name="More").click()
+    column(tab, 4).get_by_label("In a family tree, what").select_option("residence")
 
 
 def test_a_template_is_designed_on_one_page_and_indexes_the_next(server, new_tab):
@@ -133,5 +136,6 @@ def test_a_template_is_designed_on_one_page_and_indexes_the_next(server, new_tab
         tab.get_by_role("link", name="Download the file").click()
     saved = tomllib.loads(started.value.path().read_text("utf-8"))
     assert saved["fields"][0] == {"id": "surname", "label": "Family name", "type": "surname"}
+    assert (saved["event"], saved["fields"][2]["fact"]) == ("burial", "residence")
     assert any(fuzz.partial_ratio("parish", anchor["text"]) > 65 for anchor in saved["anchors"])
     assert all(anchor["box"][3] < burials.TOP for anchor in saved["anchors"])

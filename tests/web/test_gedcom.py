@@ -189,11 +189,11 @@ def test_records_that_name_nobody_are_refused(archivist):
         document("gedcom551", batch)
 
 
-def designed(archivist, language, row, **settings):
+def designed(archivist, language, row):
     """A table that has only labels and types. `row` gives each label's type and text."""
     fields = tuple(Field(f"f{n}", label, each[0]) for n, (label, each) in enumerate(row.items()))
     columns = tuple(Column(1, (field.id,)) for field in fields)
-    template = RecordTemplate(1, "Our book", "table", language, fields, columns=columns, **settings)
+    template = RecordTemplate(1, "Our book", "table", language, fields, columns=columns)
     batch = batch_for("fr-tables-decennales", archivist)
     revise(batch.template.current, template, archivist)
     read(unread_page(batch, "p1"), {field.id: row[field.label][1] for field in fields})
@@ -218,6 +218,20 @@ def test_a_template_fresh_from_the_designer_is_understood_by_its_labels(archivis
     paths = ["SEX"], ["DEAT", "DATE"], ["BURI", "DATE"], ["BURI", "AGE"], ["RESI", "PLAC"]
     assert [text(anne, *p) for p in paths] == ["F", "2 JAN 1850", "4 JAN 1850", "7y", "Brest"]
     assert "Déclarant: Paul Guen" in text(anne, "SOUR", "DATA", "TEXT")
+
+
+def test_a_designed_marriage_gives_a_parent_only_to_the_partner_whom_the_label_names(archivist):
+    row = {
+        "Husband": ("full_name", "Al Hale"),
+        "Wife": ("full_name", "Ida Roe"),
+        "Father": ("full_name", "Ed Poe"),
+        "Wife’s mother": ("full_name", "Mary Ann"),
+        "Wife’s mother’s maiden name": ("surname", "Coe"),
+        "When": ("date", "1898"),
+    }
+    tree = Dataset(designed(archivist, "en", row))
+    assert tree.families == {("Al /Hale/", "Ida /Roe/", ""), ("", "Mary Ann /Coe/", "Ida /Roe/")}
+    assert [text(each, "MARR", "DATE") for each in tree.tagged("FAM")] == ["", "1898"]
 
 
 def test_an_unnamed_event_is_not_guessed_and_naming_it_reads_nothing_again(archivist, page):

@@ -24,9 +24,7 @@ def beside_their_images(xml: Callable[[PageResult, str], str]) -> Write:
                 written = on_scan(transcription(page, export.options.checked_only), scan)
                 archive.writestr(f"{name}.xml", xml(written, f"{posixpath.basename(name)}.jpg"))
                 add_scan(archive, f"{name}.jpg", scan)
-            add_readme(
-                archive, export, _("Text that no person corrected is the machine’s reading.")
-            )
+            add_readme(archive, export, _("Text that nobody corrected is the machine’s reading."))
 
     return write
 

@@ -19,7 +19,8 @@ MOST_GIGABYTES = 9  # a PDF's table of objects has ten digits for each place
 def write_pdf(export: Export, file: IO[bytes], progress: Progress) -> None:
     objects = Objects(file)
     text, tree = HiddenText(objects), objects.reserve()
-    pages, labels = [], []
+    pages: list[str] = []
+    labels: list[str] = []
     for page, scan in scanned_pages(export, progress):
         written = on_scan(transcription(page, export.options.checked_only), scan)
         hidden = text.drawn(written.reading.lines, scan.height)

@@ -21,8 +21,9 @@ class Act:
         self.tree = Tree()
         self.own = self._said_of(SUBJECT)
         self.event = self._own_event()
-        self.subject = self._principal(SUBJECT)
         couple = [person for whose in COUPLE if (person := self._principal(whose))]
+        # Beside a couple, a father who is not said to be either one's is nobody's.
+        self.subject = self._principal(SUBJECT) if self.own.names() or not couple else None
         if couple:
             self.tree.families.append(Family(citation, couple, event=self.event))
         if self.subject:
@@ -53,7 +54,7 @@ class Act:
             return None
         person = Person(self.citation, names[0] if names else None, own_event=self.event)
         person.age = said.age()
-        self.tree.people.insert(0, self._described(person, said))
+        self.tree.people.append(self._described(person, said))
         if parents:
             self.tree.people += parents
             self.tree.families.append(Family(self.citation, parents, [person]))

@@ -13,6 +13,7 @@ from recognition.text import fold
 SUBJECT, OWN_EVENT, NOTHING = "subject", "event", "other"
 COUPLE = ("groom", "bride")
 _OF_THE_RECORD = {"act", "event"}
+Sorted = dict[str, dict[str, list[Field]]]  # by whose they are, and then by fact
 _BY_WORD_LIST = {"relationships": "relationship", "occupations": "occupation"}
 
 
@@ -20,11 +21,11 @@ _BY_WORD_LIST = {"relationships": "relationship", "occupations": "occupation"}
 class Meanings:
     template: RecordTemplate
     event: str  # empty where it is unknown
-    fields: dict[str, dict[str, list[Field]]]  # by whose they are, and then by fact
+    fields: Sorted
 
 
 def meanings_of(template: RecordTemplate) -> Meanings:
-    fields: dict[str, dict[str, list[Field]]] = defaultdict(dict)
+    fields: Sorted = defaultdict(dict)
     # What the template states goes before what is only suggested.
     for field in sorted(template.enabled_fields, key=lambda field: not field.fact):
         whose = field.whose or _whose(field)
@@ -32,10 +33,14 @@ def meanings_of(template: RecordTemplate) -> Meanings:
         others = fields[whose].setdefault(fact, [])
         if field.fact or not any(other.type == field.type for other in others):
             others.append(field)
-    partners = [whose for whose in COUPLE if whose in fields]
+    partners = _partners(fields)
     if len(partners) == 1 and "name" in fields[SUBJECT]:  # “Name”, and then “Wife”
         fields.setdefault("spouse", fields.pop(partners[0]))
     return Meanings(template, template.event or _event(fields), dict(fields))
+
+
+def _partners(fields: Sorted) -> list[str]:
+    return [whose for whose in COUPLE if "name" in fields.get(whose, ())]
 
 
 def _whose(field: Field) -> str:
@@ -44,8 +49,6 @@ def _whose(field: Field) -> str:
     if field.persons:
         first = field.persons[0]
         return first if first in get_args(Whose) else NOTHING if first == NOTHING else SUBJECT
-    if field.type in ("choice", "ticks") or field.word_list == "relationships":
-        return meaning_in(field.label, words.PARTNERS) or SUBJECT
     partner = meaning_in(field.label, words.PARTNERS)
     relative = meaning_in(field.label, words.RELATIVES | words.STRANGERS)
     if partner and relative in ("father", "mother"):
@@ -68,17 +71,19 @@ def _fact(field: Field, whose: str, template: RecordTemplate) -> str:
             return OWN_EVENT
         if [words.RELATIONSHIPS.get(fold(value)) for value in values] == ["head"]:
             return "relationship"
+    if field.type == "text" and meaning_in(field.label, words.EVENTS) == "residence":
+        return "residence"
     if field.categories == ("occupation",):
         return "occupation"
     suggested = _BY_WORD_LIST.get(field.word_list) or meaning_in(field.label, words.FACTS)
     return NOTHING if suggested == "household" and field.type != "number" else suggested or NOTHING
 
 
-def _event(fields: dict[str, dict[str, list[Field]]]) -> str:
+def _event(fields: Sorted) -> str:
     own = fields[SUBJECT]
     if any(field.type == "choice" for field in own.get(OWN_EVENT, ())):
         return ""
-    if any(whose in fields for whose in COUPLE):
+    if _partners(fields):
         return "marriage"
     if "relationship" in own:
         return "census"

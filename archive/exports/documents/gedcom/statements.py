@@ -31,14 +31,11 @@ class Statements:
 
     def names(self) -> list[Name]:
         """Several, where a field lists everyone who fits."""
-        by_type = {
-            field.type: cell.standard
-            for field, cell in self._cells("name")[::-1]
-            if cell.standard and fold(cell.standard) not in words.NOBODY
-        }
-        whole = by_type.pop("full_name", "")
-        if by_type:
-            return [Name(by_type.get("given_names", ""), by_type.get("surname", ""))]
+        by_type = {field.type: cell.standard for field, cell in self._stated("name")[::-1]}
+        given, surname = by_type.pop("given_names", ""), by_type.pop("surname", "")
+        whole = next(iter(by_type.values()), "")
+        if surname or (given and not whole):
+            return [Name(given or whole.removesuffix(f" {surname}"), surname)]
         each = (name.strip() for name in whole.split(";"))
         return [split_name(name, self.template.language) for name in each if name]
 
@@ -72,5 +69,12 @@ class Statements:
     def _cells(self, fact: str) -> list[tuple[Field, Cell]]:
         return [(field, self.record.cells[field.id]) for field in self.fields.get(fact, ())]
 
+    def _stated(self, fact: str) -> list[tuple[Field, Cell]]:
+        return [
+            (field, cell)
+            for field, cell in self._cells(fact)
+            if cell.standard and fold(cell.standard) not in words.NOT_STATED
+        ]
+
     def _legible(self, fact: str) -> Iterator[tuple[Field, Cell]]:
-        return (each for each in self._cells(fact) if each[1].standard.strip("?"))
+        return (each for each in self._stated(fact) if each[1].standard.strip("?"))

@@ -74,10 +74,11 @@ RELATIONSHIPS = _by_phrase(
     mother="mother, mere, sa mere, madre, mater",
 )
 OF_BOTH = "leur"  # “their”: the child of the head and of the head's spouse
-NOBODY = _by_phrase(
-    nobody="unknown, not known, don t know, dont know, not given, not stated, none, illegitimate,"
+NOT_STATED = _by_phrase(
+    nothing="unknown, not known, don t know, dont know, not given, not stated, none, illegitimate,"
     " deceased, dead, inconnu, inconnue, pere inconnu, mere inconnue, non denomme, non denommee,"
-    " anonyme, desconocido, desconocida, no conocido, se ignora, ignotus, ignota, n n"
+    " anonyme, desconocido, desconocida, no conocido, se ignora, ignotus, ignota, n n,"
+    " sans, sans profession, neant, ninguna, ninguno"
 )
 PARTICLES = frozenset(fold("de du des le la les del van von der den ten ter di da mac st").split())
 SUFFIXES = frozenset(["jr", "sr", "junr", "senr", "ii", "iii"])
