@@ -23,6 +23,8 @@ Tick = Callable[[], object]  # told of each file
 
 def back_up(target: Path, tick: Tick = lambda: None) -> set[str]:
     """Gives the names of the files that the database names and the storage has lost."""
+    if target.exists() and not backup_files.may_replace(target):
+        raise InputError(f"{target} exists and is not a backup. Name another file.")
     steps = schema.latest_steps()
     if not steps:
         raise InputError("The database is empty: there is nothing to back up")

@@ -76,6 +76,14 @@ def writing(path: Path) -> Iterator[Writer]:
         writer.add_unlisted(CHECKSUMS, checksums)
 
 
+def may_replace(path: Path) -> bool:
+    """An empty file or an earlier backup. A tar begins with its first member's name."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return file.read(len(MANIFEST)) in (b"", MANIFEST.encode())
+
+
 def is_plain(name: str) -> bool:
     """Whether a stored file's name stays inside the storage, on any system."""
     odd = re.search(r"[\\\x00-\x1f]", name) or PureWindowsPath(name).drive

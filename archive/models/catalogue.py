@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from archive.models.accounts import User
 from recognition.confidence.calibration import DEFAULT_TARGET
 from recognition.record_templates import RecordTemplate
+from recognition.template_files import checked_template
 
 YEAR = [MinValueValidator(1000), MaxValueValidator(2999)]
 Row = TypeVar("Row", bound=models.Model)
@@ -96,7 +97,10 @@ class TemplateVersion(models.Model):
 
     @cached_property
     def definition(self) -> RecordTemplate:
-        return msgspec.convert(self.data, RecordTemplate)
+        try:
+            return msgspec.convert(self.data, RecordTemplate)
+        except msgspec.ValidationError:
+            return checked_template(self.data)  # which says why, such as a later format
 
     @property
     def collection(self) -> Collection:

@@ -118,6 +118,10 @@ def test_lost_and_changed_originals_are_named(data, kinscribe, tmp_path):
     assert f"{lost} is missing" in saved.stderr and (tmp_path / "backup").exists()
 
 
+def test_a_backup_replaces_no_other_kind_of_file(data, kinscribe):
+    assert "is not a backup" in kinscribe("backup", data / DATABASE).output
+
+
 def test_a_mistyped_folder_is_not_backed_up(tmp_path):
     words = ["backup", str(tmp_path / "backup"), "--data", str(tmp_path / "typo")]
     said = CliRunner(env={"KINSCRIBE_DATABASE_URL": None}).invoke(main, words).output

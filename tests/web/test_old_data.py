@@ -13,7 +13,6 @@ from django.urls import reverse
 
 from archive.keeping import restoring
 from archive.models import Batch, TemplateVersion, User
-from archive.review.values import refresh
 from recognition.errors import InputError
 from recognition.model import MANIFEST, load_model
 from recognition.template_files import load_template, read_template
@@ -33,8 +32,7 @@ def old(request, tmp_path):
 def assert_is_as_it_was(old):
     """An export may have gained columns."""
     expected, batch = json.loads((old / "expected.json").read_text()), Batch.objects.get()
-    for page in batch.pages.all():
-        refresh(page)
+    batch.pages.update(stale=True)  # so that the export works the values out afresh
     columns = expected["export"][0]
     assert [{name: row[name] for name in columns} for row in exported(batch)] == expected["export"]
     assert all_files() == expected["files"]
