@@ -105,7 +105,9 @@ FORMS: dict[str, Saving] = {
     "negative.png": lambda page, path: ImageOps.invert(page).save(path),
     "skewed 2 degrees.png": _skewed(2),
     "skewed -5 degrees.png": _skewed(-5),
-    "double resolution.png": lambda page, path: page.resize([2 * n for n in page.size]).save(path),
+    "double resolution.png": lambda page, path: page.resize([2 * n for n in page.size]).save(
+        path, compress_level=1
+    ),
 }
 
 

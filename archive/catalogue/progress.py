@@ -108,8 +108,9 @@ def _by_batch(batches: QuerySet[Batch], template: Template | None) -> dict[int, 
         counts.subtract(read=row["read"], misfits=row["misfits"])
         counts.update(failed=row["failed"], busy=row["busy"])
     tallied = tallies.by_batch(batches, [Of.ROWS, Of.BASIS, Of.OPEN], template)
-    for (batch, subject), counts in tallied.items():
-        found[batch].update({"to_check": counts.total()} if subject == Of.OPEN else counts)
+    for batch, counts in found.items():
+        records, to_check = tallied[batch, Of.ROWS]["records"], tallied[batch, Of.OPEN].total()
+        counts.update(tallied[batch, Of.BASIS], records=records, to_check=to_check)
     return found
 
 
