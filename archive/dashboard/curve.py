@@ -14,7 +14,7 @@ from archive.review.acceptance import acceptable
 from archive.review.numbers import percent
 
 TARGETS = [n / 1000 for n in (1, 2, 3, 5, 7, 10, 15, 20, 25, 30, 40, 50, 70, 100, 150, 200)]
-MOST_PAGES, MOST_VALUES = 100, 2500  # in the sample, which is of whole pages
+MOST_PAGES, MOST_VALUES = 100, 2000  # in the sample, which is of whole pages
 Effect = tuple[float, float]  # work and error
 
 

@@ -18,7 +18,7 @@ class PageTally(models.Model):
     disputed = models.PositiveIntegerField(default=0)  # fields
     unkeyed = models.PositiveIntegerField(default=0)  # fields
     lot = models.FloatField()  # its place in a sample of pages
-    parts = models.JSONField(default=dict)  # counts by field id, and the whole page's under ""
+    parts = models.JSONField(default=dict)  # counts by field id, and a few of the whole page
 
     class Meta:
         indexes = [

@@ -59,4 +59,5 @@ def acceptable(
         of_keyed = {v for v in errors if v in sources and sources[v] not in passed}
         return passed | {ditto for ditto in of_keyed if errors[ditto] <= limit}
 
-    return within(TO_BE_ACCEPTED * target) | (within(target) & already)
+    passed = within(TO_BE_ACCEPTED * target)
+    return passed if already <= passed else passed | (within(target) & already)

@@ -98,6 +98,9 @@ def take_turn(task: Task, user: User) -> Membership:
     """Lock the person, so that their tabs take turns, and then the page: always in this order."""
     members = Membership.objects.select_for_update(of=["self"], no_key=True)
     member = members.select_related("collection").get(collection=task.collection_id, user=user)
+    loaded = Task.objects.select_related("field__record", "page__batch", "page__version")
+    fresh = loaded.get(pk=task.pk)
+    task.page, task.field = fresh.page, fresh.field
     if task.field:
         task.field.record.page = task.page
     task.page.lock()
@@ -106,8 +109,8 @@ def take_turn(task: Task, user: User) -> Membership:
 
 @transaction.atomic
 def answer_task(task: Task, text: str, author: User) -> Answer:
-    assert task.field
     member = take_turn(task, author)
+    assert task.field
     earlier = task.answers.filter(author=author).last()
     return keep(task, interpret(task.field, text, author), member, earlier)
 

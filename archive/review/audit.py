@@ -5,7 +5,7 @@ lower the true rate, never lower its own.
 """
 
 from collections import defaultdict
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from django.db.models import Count
@@ -94,13 +94,23 @@ def _interval(sums: Mapping[str, float], rate: str) -> Interval | None:
     return from_sums(Sums(*(sums.get(f"{rate} {name}", 0) for name in Sums._fields)))
 
 
-def count(page: Page, asked: Container[int | None]) -> tallies.Counts:
+def count_fields(page: Page, asked: Container[int | None]) -> tallies.Counts:
     """What the page adds to the sums that `audit` reads. `asked` are the fields with a task."""
-    return {
-        tallies.entry(Of.AUDIT, name): round(amount / GRAIN) * GRAIN
-        for name, amount in (*_of_fields(page, asked), *_of_rows(page))
-        if amount
-    }
+    return _entries(_of_fields(page, asked))
+
+
+def count_rows(page: Page) -> tallies.Counts:
+    counted = PageSample.objects.filter(page=page).values_list("chance", "missed", "rows")
+    drawn = [
+        Drawn(0, chance, missed, rows + missed)
+        for chance, missed, rows in counted
+        if missed is not None
+    ]
+    return _entries(_sums(f"{ROWS} finished", drawn))
+
+
+def _entries(amounts: Iterable[tuple[str, float]]) -> tallies.Counts:
+    return {tallies.entry(Of.AUDIT, name): round(n / GRAIN) * GRAIN for name, n in amounts if n}
 
 
 def _of_fields(page: Page, asked: Container[int | None]) -> Iterator[tuple[str, float]]:
@@ -155,13 +165,3 @@ def _whole_records(named: Sequence[_Sample], names: int) -> list[Drawn]:
         for own in records.values()
         if len(own) == names
     ]
-
-
-def _of_rows(page: Page) -> Iterator[tuple[str, float]]:
-    counted = PageSample.objects.filter(page=page).values_list("chance", "missed", "rows")
-    drawn = [
-        Drawn(0, chance, missed, rows + missed)
-        for chance, missed, rows in counted
-        if missed is not None
-    ]
-    return _sums(f"{ROWS} finished", drawn)

@@ -27,7 +27,7 @@ from archive.models import (
 from archive.review import audit, sampling, staleness, tallies
 from archive.review.tallies import Of, entry
 
-WHOLE_PAGE = ""
+ROWS, SAMPLES, HELPERS = "*rows", "*samples", "*helpers"  # parts that are no one field's
 HOUR = 3600
 
 
@@ -38,7 +38,7 @@ def recount(page: Page, keys: Keys[str] | None = None) -> None:
     keys = keys if old else None
     kept = {} if keys is None or not old else {k: v for k, v in old.parts.items() if k not in keys}
     parts = kept | _parts(page, keys)
-    parts[WHOLE_PAGE] = {**parts[WHOLE_PAGE], **_helpers(parts)}
+    parts[HELPERS] = _helpers(parts)
     whole = tallies.added(parts.values())
     new = PageTally(
         page_id=page.pk,
@@ -91,11 +91,14 @@ def _parts(page: Page, keys: Keys[str] | None) -> dict[str, tallies.Counts]:
     columns: dict[str, Counter[str]] = defaultdict(Counter)
     for key, counted in _of_columns(page, here, asked):
         columns[key][counted] += 1
-    audited = audit.count(page, {field for field, way in tasks if way != Way.SUGGESTION})
-    return {**columns, WHOLE_PAGE: {**_of_page(page, asked.get(None)), **audited}}
+    sampled = audit.count_fields(page, {field for field, way in tasks if way != Way.SUGGESTION})
+    parts = {**columns, SAMPLES: sampled}
+    if keys is None:
+        parts[ROWS] = {**_of_rows(page, asked.get(None)), **audit.count_rows(page)}
+    return parts
 
 
-def _of_page(page: Page, way: str | None) -> Counter[str]:
+def _of_rows(page: Page, way: str | None) -> Counter[str]:
     counts = Counter(_of_task(way, "rows") if way else ())
     counts[entry(Of.PAGES, "read")] = 1
     counts[entry(Of.ROWS, "records")] = page.records.filter(removed=False).count()

@@ -40,7 +40,7 @@ def count_rows(task: Task, missed: int, author: User) -> RowCount:
         text = _("Rows that the index lacks: %d.") % missed
         page.notes.create(collection=task.collection, author=author, kind=Note.Kind.ROW, text=text)
     settle_rows(page)
-    recount(page, keys=())
+    recount(page)
     return count
 
 

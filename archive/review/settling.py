@@ -31,6 +31,7 @@ from recognition.record_templates import NAME_TYPES, Field
 
 SETTLED = ("content", "written", "standard", "basis", "answer_id", "ditto_of_id")
 JUDGED = ("error", "machine_right", "drawn")
+NOT_NEEDED = ("field__record__uuid", "reading__alternatives", "reading__created_at")  # and slow
 ERROR_DRIFT = 0.2  # a smaller change of an expected error is not worth a write
 
 
@@ -48,7 +49,7 @@ class _Cell:
 def settle(page: Page, keys: Keys[str] | None = None) -> bool:
     """Of all the columns, or some. Call it with the page locked. Says whether any text changed."""
     here = Q(field__record__page=page) & (Q() if keys is None else Q(field__key__in=keys))
-    values = Value.objects.filter(here)
+    values = Value.objects.filter(here).defer(*NOT_NEEDED)
     answers = Answer.objects.filter(here, late=False, withdrawn=False)
     columns: dict[str, list[Value]] = defaultdict(list)
     for value in values.select_related("field__record", "field__sample", "reading").order_by(

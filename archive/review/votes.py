@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from archive.models import Answer, Content, FieldSample, Page, Reading, Suggestion, Value, Way
 from archive.review.verdicts import FINAL_WAYS, Vote
-from recognition.entities.values import comparable, standardise
+from recognition.entities.values import allowed_values, comparable, standardise
 from recognition.record_templates import Field
 
 NOTHING_ABOVE = '"'
@@ -46,6 +46,11 @@ def as_answered(answer: Answer, field: Field, page: Page) -> Text:
     standard = answer.standard
     if _retyped(answer, field, page):
         standard = standardise(answer.written, field, page.definition)
+        if answer.standard and field.type == _as_asked(answer, field).type == "choice":
+            # "s" meant son when it was typed, whatever else has come to start with it.
+            standard = (
+                answer.standard if answer.standard in allowed_values(field, page.definition) else ""
+            )
     return Text(answer.content, answer.written, standard)
 
 
@@ -74,5 +79,9 @@ def unheard(suggestions: Iterable[Suggestion], answers: Iterable[Answer]) -> lis
 def _retyped(answer: Answer, now: Field, page: Page) -> bool:
     if answer.content != Content.TEXT or answer.template_version_id == page.version_id:
         return False
-    then = next((f for f in answer.template_version.definition.fields if f.id == now.id), now)
+    then = _as_asked(answer, now)
     return (then.type, then.choices) != (now.type, now.choices)
+
+
+def _as_asked(answer: Answer, now: Field) -> Field:
+    return next((f for f in answer.template_version.definition.fields if f.id == now.id), now)

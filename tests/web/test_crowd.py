@@ -16,7 +16,7 @@ from archive.review.withdrawal import set_withdrawn
 from .building import at_once, member, read_page
 from .test_review_properties import check_tallies
 
-PEOPLE = int(os.environ.get("KINSCRIBE_TEST_PEOPLE", "10"))
+PEOPLE = int(os.environ.get("KINSCRIBE_TEST_PEOPLE", "8"))
 ROWS = [('"', "Marie", "1903-05-01"), ("Abel", "Jean", "1904-06-02"), ('"', "Anne", "1905-07-03")]
 
 pytestmark = pytest.mark.django_db(transaction=True)

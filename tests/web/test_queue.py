@@ -272,3 +272,13 @@ def test_a_newcomer_is_offered_the_practice_round_once(collection, keyer):
     assert keyer.client.get(screen).url == practice
     assert keyer.client.post(practice).url == screen
     assert keyer.client.get(screen).status_code == 200
+
+
+def test_an_answer_and_the_next_task_take_few_queries(page, keyer, django_assert_max_num_queries):
+    keyer.hand()
+    first = Task.objects.order_by("priority").first()
+    with django_assert_max_num_queries(35):
+        keyer.answer(first, "Abel")
+    have = " ".join(token_of(task.pk) for task in Task.objects.exclude(holder=None))
+    with django_assert_max_num_queries(20):
+        assert len(keyer.hand(have=have)["cards"]) == 1

@@ -38,7 +38,7 @@ def changed(key, **changes):
     return replace(before, fields=fields)
 
 
-def read_again(lines=(1, 2, 3), jitter=lambda: 0, places=PLACES, transcription=()):
+def read_again(lines=(1, 2, 3), jitter=lambda: 0, places=PLACES, transcription=(), page=None):
     """Line n of the register is 50 n pixels down, and every cell of it reads "line n"."""
     records = []
     for line in lines:
@@ -51,7 +51,7 @@ def read_again(lines=(1, 2, 3), jitter=lambda: 0, places=PLACES, transcription=(
     layout = results.Layout(1000, 500, lines=tuple(results.Line((), 40, b) for b in transcription))
     words = tuple(results.LineReading((results.Word("new", 1, b),), 1) for b in transcription)
     result = results.PageResult(layout, results.PageReading("test", words), tuple(records))
-    store_records(Page.objects.get(), current(), result)
+    store_records(page or Page.objects.get(), current(), result)
     Job.objects.update(state="done")
 
 
@@ -220,3 +220,55 @@ def test_whatever_changes_peoples_work_stays_where_they_did_it(seed, page, archi
         in_use = Value.objects.filter(field__record__in=live, field__key__in=[f.id for f in chosen])
         assert in_use.count() == 3 * live.count()
         assert Task.objects.filter(state="open").count() == in_use.filter(basis="doubted").count()
+
+
+def test_a_correction_made_while_the_page_is_being_read_stays_too(page, archivist):
+    key_in(page, 1, "surname", "Abell", archivist)
+    in_the_workers_hands = Page.objects.get()
+    key_in(page, 3, "surname", "Bergier", archivist)
+
+    read_again(page=in_the_workers_hands)
+
+    first, _second, third = exported(page.batch)
+    assert (first["surname"], third["surname"], third["given_names"]) == (
+        "Abell",
+        "Bergier",
+        "line 3",
+    )
+
+
+def test_values_follow_their_fields_when_the_columns_are_reordered(page, archivist):
+    key_in(page, 1, "given_names", "Maria", archivist)
+    surname, given_names, date = current().definition.fields
+    revise(current(), with_fields(date, replace(given_names, label="Names"), surname), archivist)
+    read_again()
+    row = exported(page.batch)[0]
+    assert (row["given_names"], row["surname"]) == ("Maria", "line 1")
+
+
+def test_an_answer_keeps_its_meaning_when_the_choices_are_swapped(page, archivist):
+    revise(current(), changed("given_names", type="choice", choices=("son", "wife")), archivist)
+    read_again()
+    before = key_in(page, 1, "given_names", "s", archivist)
+
+    revise(current(), changed("given_names", choices=("wife", "son")), archivist)
+    read_again()
+    after = key_in(page, 2, "given_names", "w", archivist)
+
+    assert before.template_version != after.template_version
+    assert [row["given_names"] for row in exported(page.batch)[:2]] == ["son", "wife"]
+
+
+def test_a_short_answer_keeps_its_meaning_when_a_new_choice_would_take_it(page, archivist):
+    revise(current(), changed("given_names", type="choice", choices=("son", "wife")), archivist)
+    read_again()
+    key_in(page, 1, "given_names", "s", archivist)
+
+    revise(current(), changed("given_names", choices=("servant", "wife")), archivist)
+    read_again()
+    assert "given_names" in exported(page.batch)[0]["needs_review"]
+
+    revise(current(), changed("given_names", choices=("servant", "son", "wife")), archivist)
+    read_again()
+    row = exported(page.batch)[0]
+    assert row["given_names"] == "son" and "given_names" not in row["needs_review"]

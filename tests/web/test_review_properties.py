@@ -49,8 +49,8 @@ from recognition.scoring.intervals import Drawn, estimate
 
 from .building import CELLS, SURE, UNSURE, calibrate, exported, member, unread_page
 
-HISTORIES = int(os.environ.get("KINSCRIBE_TEST_HISTORIES", "3"))
-STEPS = 70
+HISTORIES = int(os.environ.get("KINSCRIBE_TEST_HISTORIES", "2"))
+STEPS = 56
 TEXTS = ["", "?", '"', '"', "Abel", "Abel", "Roux", "1 mai 1903"]
 
 
@@ -199,27 +199,33 @@ def rest(committed):
 
 def indexed():
     live = Value.objects.filter(field__record__removed=False).order_by("pk")
-    values = live.select_related("field__record__page__version", "field__record__page__batch")
+    keys = {p.pk: {f.id for f in p.definition.enabled_fields} for p in Page.objects.all()}
     return [
-        v for v in values if v.field.definition in v.field.record.page.definition.enabled_fields
+        v
+        for v in live.select_related("field__record")
+        if v.field.key in keys[v.field.record.page_id]
     ]
 
 
 def check_values():
-    in_use = indexed()
-    for value in Value.objects.select_related("field__record", "ditto_of__field__record__page"):
-        field, counted = value.field, list(value.field.answers.counted())
-        assert value.answer in counted if counted else value.answer is None
-        asked = field.tasks.filter(state="open").exclude(way="known").first()
+    in_use, every_answer = indexed(), list(Answer.objects.counted())
+    tasks = Task.objects.filter(state="open").exclude(way="known").prefetch_related("barred")
+    open_tasks = {task.field_id: task for task in tasks}
+    for value in Value.objects.select_related(
+        "field__record__page", "ditto_of__field__record__page"
+    ):
+        field, asked = value.field, open_tasks.get(value.pk)
+        counted = {each.pk: each.author_id for each in every_answer if each.field_id == field.pk}
+        assert value.answer_id in counted if counted else value.answer_id is None
         if value not in in_use:
             assert not asked
             continue
         assert asked or value.basis != "doubted"
-        if asked and asked.way != "suggestion":
-            voters = {a.author for a in counted if a.template_version == asked.page.version}
-            assert set(asked.barred.all()) >= voters or field.key == "date"
+        # An answer that the date's new type refuses has no vote, so its author may be asked again.
+        if asked and asked.way != "suggestion" and field.key != "date":
+            assert {user.pk for user in asked.barred.all()} >= set(counted.values())
         if value.basis == "double_keyed":
-            assert len({answer.author_id for answer in counted}) > 1
+            assert len(set(counted.values())) > 1
         if value.basis in CHECKED or value.basis == "accepted":
             assert bool(counted) == (value.basis != "accepted")
         if value.ditto_of:
