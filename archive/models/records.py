@@ -1,5 +1,4 @@
 import uuid
-from itertools import chain
 
 from django.db import models
 
@@ -21,6 +20,11 @@ class Record(Region):
 
     class Meta:
         ordering = ["position"]
+        indexes = [
+            models.Index(
+                fields=["page"], condition=models.Q(withdrawn=True), name="withdrawn_records"
+            )
+        ]
 
     @property
     def collection(self) -> Collection:
@@ -42,9 +46,11 @@ class Field(Region):
     def definition(self) -> record_templates.Field:
         """Someone may still be keying a field that has since left the template."""
         page = self.record.page
+        if own := next((f for f in page.definition.fields if f.id == self.key), None):
+            return own
         versions = TemplateVersion.objects.filter(template__collection=page.batch.collection_id)
         earlier = (f for v in versions.order_by("-pk").iterator() for f in v.definition.fields)
-        return next(f for f in chain(page.definition.fields, earlier) if f.id == self.key)
+        return next(f for f in earlier if f.id == self.key)
 
 
 class Reading(models.Model):

@@ -9,7 +9,7 @@ from django.db.models import Q, QuerySet
 from archive.models import Batch, Content, Page, Value
 from archive.review import repeating
 from recognition.entities.carrying import follows
-from recognition.scans import page_name
+from recognition.file_names import page_name
 
 
 def carry_down(page: Page, keys: Keys[str] | None = None) -> list[Page]:

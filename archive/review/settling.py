@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from django.db.models import Q
+from django.db.models import Q, prefetch_related_objects
 
 from archive.models import (
     UNSETTLED,
@@ -95,6 +95,8 @@ class _Settling:
         self.requests: dict[int, Request] = {}
         self.answers: dict[int, list[Answer]] = defaultdict(list)
         self.shown_to: dict[int, frozenset[int]] = defaultdict(frozenset)
+        outdated = [answer for answer in answers if answer.template_version_id != page.version_id]
+        prefetch_related_objects(outdated, "template_version")
         for answer in answers:
             if answer.way != Way.KNOWN:
                 self.answers[answer.field_id].append(answer)

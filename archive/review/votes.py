@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from archive.models import Answer, Content, FieldSample, Page, Reading, Suggestion, Value, Way
 from archive.review.verdicts import FINAL_WAYS, Vote
-from recognition.entities.values import allowed_values, comparable, standardise
+from recognition.entities.values import comparable, standardise
 from recognition.record_templates import Field
 
 NOTHING_ABOVE = '"'
@@ -45,12 +45,9 @@ def as_read(reading: Reading | None) -> Text:
 def as_answered(answer: Answer, field: Field, page: Page) -> Text:
     standard = answer.standard
     if _retyped(answer, field, page):
-        standard = standardise(answer.written, field, page.definition)
-        if answer.standard and field.type == _as_asked(answer, field).type == "choice":
-            # "s" meant son when it was typed, whatever else has come to start with it.
-            standard = (
-                answer.standard if answer.standard in allowed_values(field, page.definition) else ""
-            )
+        # "s" meant son when it was typed, whatever else has come to start with it.
+        chosen = field.type == _as_asked(answer, field).type == "choice" and answer.standard
+        standard = standardise(chosen or answer.written, field, page.definition)
     return Text(answer.content, answer.written, standard)
 
 
