@@ -71,7 +71,7 @@ class Cells:
                 self._runs[source] = caveats, text
             elif content == DITTO:
                 caveats |= NEEDS_REVIEW
-            written = written or _MARKS.get(content, standard)
+            written = written or _MARKS.get(content) or standard
             standard = standard or ("" if field.type == "date" else text)
             if self._detail:
                 x, y, w, h, confidence, author = stored[9:]

@@ -164,10 +164,10 @@ def test_a_workbook_has_numbers_as_numbers_and_all_else_as_text(collection, arch
     page = census_page(collection, archivist, [{"age": age, "surname": "12"} for age in ages])
 
     book = CalamineWorkbook.from_filelike(
-        io.BytesIO(fetch(client, page.batch, "xlsx", confidence="on")), load_merged_cells=False
+        io.BytesIO(fetch(client, page.batch, "xlsx", confidence="on"))
     )
 
-    heading, *rows = book.get_sheet_by_index(0).to_python()
+    heading, *rows = book.get_sheet_by_index(0, load_merged_cells=False).to_python()
     columns = dict(zip(heading, zip(*rows, strict=True), strict=True))
     assert columns["age"] == (34, *ages[1:])
     assert (columns["surname"][0], columns["row"][1], columns["age_confidence"][0]) == (
