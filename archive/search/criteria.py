@@ -1,7 +1,7 @@
 """A query, as the terms and batches that would satisfy each part of it."""
 
 from collections.abc import Collection as Keys
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from django.db.models import Q
 
@@ -30,9 +30,12 @@ class Wanted:
     kinds: tuple[Kind, ...]
     variants: dict[int, Variant]  # by term
     batches: dict[int, Variant] = field(default_factory=dict)  # whose citation has the place
+    with_alternatives: bool = True
 
     def score(self, term: int, kind: int, alternative: bool) -> float:
         if kind not in self.kinds or term not in self.variants:
+            return 0
+        if alternative and not self.with_alternatives:
             return 0
         return self.variants[term].score * (ALTERNATIVE_SCORE if alternative else 1)
 
@@ -40,7 +43,7 @@ class Wanted:
         def same(variants: dict[int, Variant]) -> dict[int, Variant]:
             return {pk: each for pk, each in variants.items() if each.how == How.SAME}
 
-        return replace(self, variants=same(self.variants), batches=same(self.batches))
+        return Wanted(self.word, self.kinds, same(self.variants), same(self.batches), False)
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,7 @@
 """A whole column as one text, which costs a tenth of fetching it row by row."""
 
+from typing import Any
+
 from django.db.models import Aggregate, TextField
 
 
@@ -10,7 +12,7 @@ class Joined(Aggregate):
     template = "%(function)s(%(expressions)s, ' ')"
     output_field = TextField()
 
-    def as_postgresql(self, compiler, connection):  # type: ignore[no-untyped-def]
+    def as_postgresql(self, compiler: Any, connection: Any) -> Any:
         return self.as_sql(
             compiler, connection, template="STRING_AGG((%(expressions)s)::text, ' ')"
         )

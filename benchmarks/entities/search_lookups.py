@@ -14,6 +14,7 @@ from archive.models import Batch, Collection, Job, Stage, User, Value
 from archive.review.values import rows_of
 from archive.search.criteria import Query
 from archive.search.finding import search
+from archive.search.indexing import catch_up
 from archive.search.visibility import Viewer
 from benchmarks.bench import LYON_TEMPLATE, Bench
 from benchmarks.review.project import STAGES
@@ -50,6 +51,7 @@ def _read(collection: Collection, scans: list[Scan]) -> Batch:
             receive(batch, scan.path.name, File(content))
     while job := Job.objects.filter(state=Job.State.WAITING).first():
         STAGES[Stage(job.stage)](job.pk)
+    catch_up()
     return batch
 
 

@@ -1,11 +1,15 @@
+import random
+from itertools import product
+
 import pytest
 from django.urls import reverse
+from rapidfuzz.distance import OSA
 
 from archive.catalogue.record_templates import revise_fields
-from archive.models import Reading, Role, Term, UnindexedPage, User
+from archive.models import Batch, Reading, Role, Term, UnindexedPage, User
 from archive.review import answers, known_answers, rows
 from archive.review.values import refresh
-from archive.search import finding
+from archive.search import candidates, finding
 from archive.search.criteria import Query
 from archive.search.hits import hits
 from archive.search.indexing import catch_up
@@ -160,6 +164,25 @@ def test_the_closest_are_kept_when_there_are_too_many(batch, archivist, monkeypa
     for row in range(1, 5):
         with_alternatives(page, row, "Martin")
     assert found(archivist, "Martin") == ["Martin", "Marlin"]
+
+
+@pytest.mark.parametrize("few", [0, 1000])
+def test_words_are_intersected_by_term_or_by_record(few, page, archivist, monkeypatch):
+    monkeypatch.setattr(candidates, "FEW", few)
+    Batch.objects.update(place="Lyon")
+    assert found(archivist, "Luis Abel", place="Lion") == ["Abel, Jean Louis"]
+    assert found(archivist, "Anne Abel", place="Lyon") == []
+
+
+def test_the_quick_sifting_of_spellings_loses_none(db):
+    rng = random.Random(0)
+    texts = sorted({"".join(rng.choices("abcqж1", k=rng.randint(1, 8))) for _ in range(900)})
+    for some in (texts[::2], texts[1::2]):
+        Term.objects.bulk_create(Term(text=text) for text in some)
+        spellings.update()
+    for word, slips in product(texts[::40], range(4)):
+        near = [text for text in texts if OSA.distance(word, text) <= slips]
+        assert sorted(spellings.near(word, slips)) == near
 
 
 def test_only_ones_own_collections_are_searched(page, archivist):
