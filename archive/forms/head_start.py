@@ -87,9 +87,6 @@ class TranscriptsForm(forms.Form):
 class SheetForm(forms.Form):
     """Which part of the file the columns are then guessed from."""
 
-    sheet = forms.TypedChoiceField(label=_("Sheet"), coerce=int)
-    header = forms.TypedChoiceField(label=_("Header row"), coerce=int)
-
     def __init__(self, asked: Any, previews: list[Preview], template: RecordTemplate) -> None:
         def known(number: int) -> tuple[int, int]:
             preview = previews[number]
@@ -99,19 +96,19 @@ class SheetForm(forms.Form):
         self.number = sheets.get(asked.get("sheet"), max(sheets.values(), key=known))
         self.preview = previews[self.number]
         lines = {"0": 0} | {str(line): line for line, _cells in self.preview.rows}
-        same_sheet = asked.get("shown") == str(self.number)
+        same_sheet = asked.get("shown") == str(self.number)  # or the header was another sheet's
         self.line = lines.get(asked.get("header") if same_sheet else "", self.preview.header)
         super().__init__(initial={"sheet": self.number, "header": self.line})
-        self.fields["header"].choices = (
-            [(0, _("None"))]
-            + [  # type: ignore[attr-defined]
-                (line, f"{line}: {' · '.join(filter(None, cells))[:70]}")
-                for line, cells in self.preview.rows
-            ]
+        if len(previews) > 1:
+            names = [(number, preview.name) for number, preview in enumerate(previews)]
+            self.fields["sheet"] = forms.ChoiceField(label=_("Sheet"), choices=names)
+        rows = [
+            (line, f"{line}: {' · '.join(filter(None, cells))[:70]}")
+            for line, cells in self.preview.rows
+        ]
+        self.fields["header"] = forms.ChoiceField(
+            label=_("Header row"), choices=[(0, _("None")), *rows]
         )
-        self.fields["sheet"].choices = list(enumerate(p.name for p in previews))  # type: ignore[attr-defined]
-        if len(previews) == 1:
-            del self.fields["sheet"]
 
 
 class MatchingForm(forms.Form):

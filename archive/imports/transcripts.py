@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
-from typing import BinaryIO
+from typing import BinaryIO, cast
 
 import msgspec
 from django.db import transaction
@@ -67,7 +67,8 @@ def import_transcripts(errand: Errand) -> None:
     """The files are gone through twice, so that only one is in memory at a time."""
     assert errand.batch
     pages = {page.name: page for page in errand.batch.pages.all()}
-    with errand.source.open("rb") as source:
+    with errand.source.open("rb") as file:
+        source = cast(BinaryIO, file)
         reports, found = _survey(errand, source)
         paired = _paired(_one_for_each_page(found, reports), pages, reports)
         for number, member in enumerate(_members(errand, source)):

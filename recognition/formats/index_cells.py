@@ -44,7 +44,8 @@ class Cells:
 
     def values(self, cells: dict[str, str]) -> tuple[dict[str, str], dict[str, str]]:
         """And the unsure fields, each with its fault, or none if the index itself doubts it."""
-        values, doubts = {}, {}
+        values: dict[str, str] = {}
+        doubts: dict[str, str] = {}
         for pair in self.pairs:
             try:
                 cells = self._parted(pair, cells.get(pair, "")) | cells

@@ -14,6 +14,7 @@ from recognition.entities.months import MONTH_NAMES
 from recognition.errors import InputError
 
 MOST_UNPACKED_MEGABYTES, MOST_CELLS = 200, 3_000_000
+MOST_DAYS = 600_000  # either side of 1900
 _MAKER = "docProps/app.xml"
 _MERGED = re.compile(rb"""mergeCell\s+ref=["']([A-Z]{1,3}\d{1,7}:[A-Z]{1,3}\d{1,7})""")
 _LITERALS = re.compile(r'"[^"]*"|\[[^\]]*\]|\\.|;.*')
@@ -35,8 +36,7 @@ def read_workbook(content: bytes) -> list[Sheet]:
     """The visible sheets that hold anything."""
     try:
         with warnings.catch_warnings(action="ignore"):  # of styles and the like
-            reader, book = _Reader(), _opened(content)
-            sheets = [reader.sheet(s) for s in book.worksheets if s.sheet_state == "visible"]
+            sheets = _Reader(content).sheets()
     except InputError:
         raise
     except Exception as error:  # openpyxl has no one exception for a damaged file
@@ -47,30 +47,31 @@ def read_workbook(content: bytes) -> list[Sheet]:
     return [sheet for sheet in sheets if sheet.rows]
 
 
-def _opened(content: bytes) -> Any:
-    import openpyxl  # slow to import, and no use to the web process
-
-    with zipfile.ZipFile(io.BytesIO(content)) as package:
-        if sum(each.file_size for each in package.infolist()) > MOST_UNPACKED_MEGABYTES * 2**20:
-            raise InputError(f"it unpacks to over {MOST_UNPACKED_MEGABYTES} MB, so split it")
-        maker = package.read(_MAKER) if _MAKER in package.namelist() else b""
-    book: Any = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
-    if b"LibreOffice" in maker:
-        # It lacks Excel's 29 February 1900, which openpyxl allows for at Excel's exact epoch only.
-        book._epoch += datetime.timedelta(microseconds=1)
-    return book
-
-
 class _Reader:
-    def __init__(self) -> None:
+    def __init__(self, content: bytes) -> None:
+        import openpyxl  # slow to import, and no use to the web process or to most commands
+        from openpyxl.utils.escape import unescape
+
+        self.unescape = unescape
+        with zipfile.ZipFile(io.BytesIO(content)) as package:
+            if sum(each.file_size for each in package.infolist()) > MOST_UNPACKED_MEGABYTES * 2**20:
+                raise InputError(f"it unpacks to over {MOST_UNPACKED_MEGABYTES} MB, so split it")
+            maker = package.read(_MAKER) if _MAKER in package.namelist() else b""
+        self.book: Any = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
+        # Excel gives 1900 a 29 February and LibreOffice does not. openpyxl would take Excel's side.
+        self.book._date_formats = set()
+        self.false_leap_day = self.book.epoch.year == 1899 and b"LibreOffice" not in maker
         self.cells = 0
 
-    def sheet(self, sheet: Any) -> Sheet:
+    def sheets(self) -> list[Sheet]:
+        return [self._sheet(each) for each in self.book.worksheets if each.sheet_state == "visible"]
+
+    def _sheet(self, sheet: Any) -> Sheet:
         sheet.reset_dimensions()  # programs other than Excel often state them wrongly
         rows = {}
         for line, cells in enumerate(sheet.iter_rows(), 1):
             self._count(max(1, len(cells)))
-            if any(texts := [_text(cell) for cell in cells]):
+            if any(texts := [self._text(cell) for cell in cells]):
                 rows[line] = texts
         for column, top, bottom in _merged(sheet):
             self._count(max(1, bottom - top))
@@ -80,6 +81,20 @@ class _Reader:
                     below += [""] * (column + 1 - len(below))
                     below[column] = rows[top][column]
         return Sheet(sheet.title, list(rows.items()))
+
+    def _text(self, cell: Any) -> str:
+        value = cell.value
+        if value is None or isinstance(value, str):
+            return str(self.unescape(value or "")).strip()
+        shown = _LITERALS.sub("", cell.number_format or "").lower()
+        if isinstance(value, datetime.date):
+            return _date(value, shown)
+        if type(value) not in (int, float):
+            return str(value)
+        if re.search("d|y|mmm", shown) and shown != "standard" and abs(value) < MOST_DAYS:
+            days = value + (self.false_leap_day and 0 < value < 60)
+            return _date(self.book.epoch + datetime.timedelta(days), shown)
+        return _number(value, shown)
 
     def _count(self, cells: int) -> None:
         self.cells += cells
@@ -95,18 +110,6 @@ def _merged(sheet: Any) -> Iterator[tuple[int, int, int]]:
         for found in _MERGED.finditer(source.read()):
             left, top, _, bottom = range_boundaries(found[1].decode())
             yield left - 1, top, bottom
-
-
-def _text(cell: Any) -> str:
-    value = cell.value
-    if value is None or isinstance(value, str):
-        return (value or "").replace("_x000D_", " ").strip()
-    shown = _LITERALS.sub("", cell.number_format or "").lower()
-    if isinstance(value, datetime.date):
-        return _date(value, shown)
-    if isinstance(value, int | float) and not isinstance(value, bool):
-        return _number(value, shown)
-    return str(value)
 
 
 def _date(date: datetime.date, shown: str) -> str:

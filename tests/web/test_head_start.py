@@ -163,7 +163,7 @@ def test_a_workbook_in_other_words_is_guessed_and_waits_to_be_confirmed(batch, c
 
 def test_a_file_with_no_header_is_matched_by_hand(page, client, preview):
     url = preview("p1;Anne Berger\np1;Marie Abel\n").wsgi_request.path
-    shown = client.get(url, {"sheet": 0, "shown": 0, "header": 0})
+    shown = client.get(url, {"shown": 0, "header": 0})
     assert "at least one column" in confirm(client, shown).text
     confirm(client, shown, column_1="surname+given_names", surname_first="false")
     surnames = Answer.objects.filter(field__key="surname")

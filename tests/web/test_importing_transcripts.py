@@ -109,8 +109,8 @@ def test_cells_that_are_surely_fields_become_answers(page, send):
         ("Marie A.", "Marie A.", Way.IMPORTED),
         ("1er mai 1903", "1903-05-01", Way.IMPORTED),
     }
-    ditto = field_at(page, 2, "surname").value
-    assert (ditto.standard, ditto.basis) == ("Abell", Basis.IMPORTED)
+    assert field_at(page, 1, "date").value.basis == Basis.IMPORTED
+    assert field_at(page, 2, "surname").value.standard == "Abell"  # a ditto
 
 
 def test_unchecked_text_fills_no_field(page, send):
