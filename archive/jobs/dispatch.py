@@ -58,8 +58,13 @@ def _put_in_lanes(stages: list[Stage]) -> None:
     """The newest first, so that a small batch is not kept behind a huge one even here."""
     batch = Subquery(Upload.objects.filter(pk=OuterRef("upload")).values("batch"))
     for stage in stages:
-        new = Job.objects.filter(state=Job.State.WAITING, stage=stage, lane=0).order_by("-pk")
-        free = new.select_for_update(skip_locked=True).values_list("pk", flat=True)
+        # Asked as a range, so that PostgreSQL never prefers to go through the primary key.
+        new = Job.objects.filter(state=Job.State.WAITING, stage=stage, lane__lt=1)
+        free = (
+            new.order_by("-lane", "-pk")
+            .select_for_update(skip_locked=True)
+            .values_list("pk", flat=True)
+        )
         if ids := list(free[:LANES_AT_ONCE]):
             Job.objects.filter(pk__in=ids).update(lane=batch)
 

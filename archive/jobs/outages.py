@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from enum import Enum
 
 from django.db import InterfaceError, OperationalError
+from kombu.exceptions import OperationalError as BrokerError
 
 FULL_DISK = (errno.ENOSPC, errno.EDQUOT)
 SQLITE_TROUBLE = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN)
@@ -16,7 +17,7 @@ POSTGRES_TROUBLE = ("08", "40", "53", "57", "58")  # link, deadlock, resources, 
 
 class Outage(Enum):
     FULL = "a disk is full"
-    DOWN = "the database or the storage is not answering"
+    DOWN = "the database, the broker or the storage is not answering"
 
 
 def outage_behind(error: BaseException | None) -> Outage | None:
@@ -34,7 +35,8 @@ def _outage(error: BaseException) -> Outage | None:
         return Outage.FULL
     if isinstance(error, OperationalError):
         return _of_database(error.__cause__)
-    return Outage.DOWN if isinstance(error, InterfaceError) or _of_bucket(error) else None
+    down = isinstance(error, InterfaceError | BrokerError) or _of_bucket(error)
+    return Outage.DOWN if down else None
 
 
 def _of_database(cause: BaseException | None) -> Outage | None:
