@@ -66,7 +66,9 @@ def open_uploads():
 
 
 def unread_page(batch, name, size=(1600, 400)):
-    upload = batch.uploads.create(name=name, sha256=name, file=ContentFile(image_bytes(), "scan"))
+    upload = batch.uploads.create(
+        name=name, sha256=name, opened=True, file=ContentFile(image_bytes(), "scan")
+    )
     page = batch.pages.create(upload=upload, name=name, position=batch.pages.count() + 1)
     Job.objects.create(upload=upload, page=page, stage=Stage.ENTITIES, state=Job.State.DONE)
     write_pictures(page, Image.new("L", size, 240))
