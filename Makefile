@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 RECIPE := $(BIN)/python -m recognition.training
 
-.PHONY: run test lint bench bench-review bench-entities data
+.PHONY: run test lint bench bench-review bench-entities bench-interfaces bench-load faults fuzz data
 
 run: .venv/installed
 	$(BIN)/kinscribe serve $(ARGS)
@@ -26,6 +26,19 @@ bench-review: .venv/installed-dev
 
 bench-entities: .venv/installed-dev
 	$(BIN)/python -m benchmarks.entities $(ARGS)
+
+bench-interfaces: .venv/installed-dev
+	$(BIN)/python -m benchmarks.interfaces $(ARGS)
+
+bench-load: .venv/installed-dev
+	$(BIN)/python -m benchmarks.load $(ARGS)
+
+faults: .venv/installed-dev
+	$(BIN)/python -m benchmarks.faults $(ARGS)
+
+fuzz: .venv/installed-dev
+	$(BIN)/pip install --editable '.[fuzz]'
+	$(BIN)/python -m fuzz $(ARGS)
 
 # SHEETS are folders of census sheets.
 data: .venv/installed-dev

@@ -114,12 +114,15 @@ def _belonging_to_a_batch() -> list[Table]:
 def _unchecked() -> Iterator[None]:
     """Copies of rows whose links hold need no checking."""
     if connection.vendor == "sqlite":
+        connection.cursor().executescript("PRAGMA journal_mode=OFF; PRAGMA cache_size=-500000")
         with connection.constraint_checks_disabled():
             yield
+        connection.cursor().executescript("PRAGMA journal_mode=WAL; PRAGMA cache_size=-2000")
     else:
         connection.cursor().execute("SET session_replication_role = replica")
         yield
         connection.cursor().execute("RESET session_replication_role")
+        connection.cursor().execute("VACUUM ANALYZE")  # as the server would by itself, in time
 
 
 @contextmanager

@@ -16,6 +16,7 @@ from archive.intake.pictures import write_pictures
 from archive.learning.calibrating import add_calibrator
 from archive.models import Answer, Batch, Collection, Job, Page, Role, Stage, User, Way
 from archive.processing.storing import store_records, store_result
+from archive.review import tallies
 from archive.review.answers import interpret
 from archive.review.values import refresh
 from archive.search.indexing import catch_up
@@ -83,6 +84,7 @@ def add_pages(batch: Batch, count: int) -> None:
             if number % 2 == 0:
                 _key(Page.objects.get(pk=page.pk), rng)
     catch_up()
+    tallies.fold()
 
 
 def _page(batch: Batch, number: int) -> Page:
@@ -90,7 +92,7 @@ def _page(batch: Batch, number: int) -> Page:
     scan, file = Image.open(sample).resize((1400, 2200)), io.BytesIO()
     scan.save(file, "JPEG", comment=str(number))
     digest, content = hashlib.sha256(file.getvalue()).hexdigest(), ContentFile(file.getvalue(), "s")
-    upload = batch.uploads.create(name=f"{number}.jpg", sha256=digest, file=content)
+    upload = batch.uploads.create(name=f"{number}.jpg", sha256=digest, opened=True, file=content)
     page = batch.pages.create(upload=upload, name=str(number), position=number)
     Job.objects.create(upload=upload, page=page, stage=Stage.ENTITIES, state=Job.State.DONE)
     write_pictures(page, scan)
