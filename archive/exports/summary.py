@@ -9,7 +9,7 @@ from archive.catalogue import progress
 from archive.exports.credits import credited
 from archive.exports.selection import Selection
 from archive.models import Job
-from archive.review.audit import audit, is_enough
+from archive.review.audit import Audit, audit, is_enough
 from archive.review.numbers import figure, percent
 from recognition.scoring.intervals import Interval
 
@@ -85,9 +85,10 @@ class Summary:
         return [self.checking, *self.left_out, self.audited, *self.warnings, *credits]
 
 
-def summarise(selection: Selection, title: str = "") -> Summary:
+def summarise(selection: Selection, title: str = "", found: Audit | None = None) -> Summary:
+    """`found` spares a second look at the audit."""
     counts = progress.of_batches(selection.batches, selection.template)
-    rates = audit(selection.collection).overall
+    rates = (found or audit(selection.collection)).overall
     failed = Job.objects.filter(upload__batch__in=selection.batches, state=Job.State.FAILED)
     return Summary(
         title=title or selection.title,

@@ -50,8 +50,9 @@ def _choose(request: Request, selection: Selection, batch: Batch | None) -> Http
 
 
 def _standing(selection: Selection) -> dict[str, object]:
-    collection = selection.collection
-    return {"collection": collection, "summary": summarise(selection), "audit": audit(collection)}
+    found = audit(selection.collection)
+    summary = summarise(selection, found=found)
+    return {"collection": selection.collection, "summary": summary, "audit": found}
 
 
 @requires(Role.ARCHIVIST, Batch)
