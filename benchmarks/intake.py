@@ -16,6 +16,7 @@ import click
 import cv2
 import numpy as np
 from PIL import Image, ImageOps
+from reportlab import rl_config
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 
@@ -49,6 +50,7 @@ def _heic(page: Image.Image, path: Path) -> None:
 
 
 def _pdf(pages: Iterable[Image.Image], path: Path, rotate: int = 0) -> None:
+    rl_config.useA85 = 0  # scanners store their pictures as they are
     book = Canvas(str(path))
     book.setPageRotation(rotate)
     for page in pages:
@@ -75,14 +77,17 @@ def _deep(page: Image.Image, path: Path) -> None:
     Image.fromarray(np.array(page.convert("L"), np.uint16) * 257).save(path)
 
 
+def _png(change: Callable[[Image.Image], Image.Image]) -> Saving:
+    return lambda page, path: change(page).save(path, compress_level=1)
+
+
 def _skewed(degrees: float) -> Saving:
-    return lambda page, path: page.rotate(
-        degrees, Image.Resampling.BICUBIC, expand=True, fillcolor="white"
-    ).save(path)
+    smoothly = Image.Resampling.BICUBIC
+    return _png(lambda page: page.rotate(degrees, smoothly, expand=True, fillcolor="white"))
 
 
 FORMS: dict[str, Saving] = {
-    "clean.png": lambda page, path: page.save(path),
+    "clean.png": _png(lambda page: page),
     "jpeg.jpg": lambda page, path: page.save(path, quality=75),
     "jpeg turned by EXIF.jpg": _tagged,
     "jpeg CMYK.jpg": lambda page, path: page.convert("CMYK").save(path, quality=85),
@@ -99,15 +104,13 @@ FORMS: dict[str, Saving] = {
     "pdf.pdf": lambda page, path: _pdf([page], path),
     "pdf turned by Rotate.pdf": lambda page, path: _pdf([page.rotate(90, expand=True)], path, 90),
     "zip.zip": _zip,
-    "sideways left.png": lambda page, path: page.rotate(90, expand=True).save(path),
-    "sideways right.png": lambda page, path: page.rotate(270, expand=True).save(path),
-    "upside down.png": lambda page, path: page.rotate(180).save(path),
-    "negative.png": lambda page, path: ImageOps.invert(page).save(path),
+    "sideways left.png": _png(lambda page: page.rotate(90, expand=True)),
+    "sideways right.png": _png(lambda page: page.rotate(270, expand=True)),
+    "upside down.png": _png(lambda page: page.rotate(180)),
+    "negative.png": _png(ImageOps.invert),
     "skewed 2 degrees.png": _skewed(2),
     "skewed -5 degrees.png": _skewed(-5),
-    "double resolution.png": lambda page, path: page.resize([2 * n for n in page.size]).save(
-        path, compress_level=1
-    ),
+    "double resolution.png": _png(lambda page: page.resize((2 * page.width, 2 * page.height))),
 }
 
 

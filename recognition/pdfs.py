@@ -74,7 +74,8 @@ def _pictures(page: pdfium.PdfPage) -> Iterator[_Picture]:
             matrix = part.get_matrix()
             area *= abs(matrix.a * matrix.d - matrix.b * matrix.c)
             part = part.container
-        yield _Picture(*image.get_px_size(), area)
+        width, height = image.get_px_size()
+        yield _Picture(width, height, area)
 
 
 def _scale(pictures: list[_Picture], area: float) -> float:

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from django.db.models import Count, F, Q, QuerySet
 from django.db.models.functions import Coalesce
@@ -101,11 +102,12 @@ def _by_batch(batches: QuerySet[Batch], template: Template | None) -> dict[int, 
         expected = Q(version=None, batch__template=template)
         pages = pages.filter(Q(version__in=template.versions.all()) | expected)
     counted = {"pages": Count("pk"), "unsettled": Count("pk", filter=Q(stale=True))}
-    for row in pages.values("batch").annotate(**counted, **_page_counts("")).order_by():
+    rows: Iterable[Any] = pages.values("batch").annotate(**counted, **_page_counts("")).order_by()
+    for row in rows:
         found[row.pop("batch")].update(row)
     for row in _unfinished(batches, template):
         counts = found[row["upload__batch"]]
-        counts.subtract(read=row["read"], misfits=row["misfits"])
+        counts.subtract({name: row[name] for name in ("read", "misfits")})
         counts.update(failed=row["failed"], busy=row["busy"])
     tallied = tallies.by_batch(batches, [Of.ROWS, Of.BASIS, Of.OPEN], template)
     for batch, counts in found.items():
@@ -123,7 +125,7 @@ def _page_counts(page: str) -> dict[str, Count]:
     return {name: Count("pk", filter=condition) for name, condition in conditions.items()}
 
 
-def _unfinished(batches: QuerySet[Batch], template: Template | None) -> Iterable[dict[str, int]]:
+def _unfinished(batches: QuerySet[Batch], template: Template | None) -> Iterable[Any]:
     busy, failed = Q(state__in=[Job.State.WAITING, Job.State.RUNNING]), Q(state=Job.State.FAILED)
     # With the batches hidden behind a sum, SQLite starts from the few jobs in these states.
     jobs = Job.objects.filter(busy | failed).alias(batch=F("upload__batch") + 0)

@@ -80,6 +80,7 @@ def _redraw(page: Page, view: Image, empty: Layout) -> None:
     pictures.save_pictures(page)
     page.save(update_fields=["turned"])
     page.results.create(stage=Stage.LAYOUT, data=results.pack(empty))
+    page.results.create(stage=Stage.READING, data=results.pack(results.PageReading("", ())))
     TemplateVersion.objects.filter(sample=page).update(sample=None)
     if page.version_id:
         refresh(page)
@@ -119,7 +120,8 @@ def _page_after(page: Page, crop: list[int]) -> Page:
     )
     Job.objects.create(upload=page.upload, page=new, stage=Stage.LAYOUT, state=Job.State.DONE)
     if page.read_at:
-        draw_page(new, page.results.values_list("model_version", flat=True).last() or "")
+        versions = page.results.exclude(model_version="")
+        draw_page(new, versions.values_list("model_version", flat=True).last() or "")
     return new
 
 

@@ -1,6 +1,6 @@
 """Show the page to the network the right way up, and at the scale that suits its writing."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import cv2
 import numpy as np
@@ -42,16 +42,33 @@ def put_right(scan: Grey, turns: int, negative: bool) -> Grey:
 
 
 def look_at(scan: Grey, network: Runner, known_turns: int | None = None) -> View:
+    """A scan that needs putting right is seen afresh, exactly as if it had come that way."""
+    pyramid, turns = _pyramid(scan), known_turns or 0
+    negative = _is_negative(pyramid[-1])
+    if turns or negative:
+        pyramid = _pyramid(put_right(scan, turns, negative))
+    view = _look(pyramid, network, may_turn=known_turns is None)
+    if view.turns:
+        turns = view.turns
+        view = _look(_pyramid(put_right(scan, turns, negative)), network, may_turn=False)
+    return replace(view, turns=turns, negative=negative)
+
+
+def _pyramid(scan: Grey) -> list[Grey]:
     pyramid = [scan]
     while pyramid[-1].size > 4 * GLANCE_PIXELS and min(pyramid[-1].shape) > 1:
         even = pyramid[-1][: len(pyramid[-1]) // 2 * 2, : pyramid[-1].shape[1] // 2 * 2]
         pyramid.append(cv2.resize(even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA))
+    return pyramid
+
+
+def _look(pyramid: list[Grey], network: Runner, may_turn: bool) -> View:
+    scan, turns = pyramid[0], 0
     scale = min(float(np.sqrt(GLANCE_PIXELS / scan.size)), 2.0)
     largest = min(float(np.sqrt(MOST_PIXELS / scan.size)), 3.0)
-    negative, turns = _is_negative(pyramid[-1]), known_turns or 0
     for look in range(MOST_LOOKS):
-        small = put_right(_scaled(pyramid, scale), turns, negative)
-        view = View(_maps_of(small, network), maps.MAP_STRIDE / scale, turns, negative)
+        small = put_right(_scaled(pyramid, scale), turns, negative=False)
+        view = View(_maps_of(small, network), maps.MAP_STRIDE / scale, turns, negative=False)
         writing = view.found[[maps.LINE, *range(maps.MAPS)[maps.TURNED]]] > 0
         amounts = writing.sum((1, 2)) * [2, 1, 1, 1]  # a page is upright unless it is clearly not
         if amounts.max() < LEAST_WRITING:
@@ -60,7 +77,7 @@ def look_at(scan: Grey, network: Runner, known_turns: int | None = None) -> View
             scale = min(2.5 * scale, largest)  # the writing may be too small to see
             continue
         likeliest = int(amounts.argmax())
-        further = likeliest if known_turns is None else 0
+        further = likeliest if may_turn else 0
         excess = float(np.median(view.found[maps.SIZE][writing[likeliest]]))
         better = min(scale / float(np.exp(excess)), largest)
         if not further and abs(np.log(better / scale)) < SIZE_TOLERANCE:
