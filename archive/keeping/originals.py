@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterator
 
+from django.core.files import File
 from django.core.files.storage import default_storage
 from django.db.models import QuerySet
 
@@ -16,12 +17,16 @@ def originals() -> QuerySet[Upload]:
     return Upload.objects.exclude(file="").exclude(sha256="")
 
 
-def checksum(name: str) -> str:
+def digest_of(file: "File[bytes]") -> str:
     digest = hashlib.sha256()
-    with default_storage.open(name) as file:
-        for chunk in file.chunks():
-            digest.update(chunk)
+    for chunk in file.chunks():
+        digest.update(chunk)
     return digest.hexdigest()
+
+
+def checksum(name: str) -> str:
+    with default_storage.open(name) as file:
+        return digest_of(file)
 
 
 def check_all() -> Iterator[tuple[Upload, str | None]]:

@@ -5,9 +5,9 @@ import shutil
 from collections.abc import Iterator
 from typing import Any
 
+from django.apps import apps
 from django.core.files.storage import default_storage
 from django.db.models import DO_NOTHING, FileField, Model, QuerySet
-from django.db.models.deletion import get_candidate_relations_to_delete
 from django.utils import timezone
 
 from archive.keeping.ownership import owning_keys
@@ -44,8 +44,7 @@ def _purge(rows: QuerySet[Any]) -> None:
 
 def _children(model: type[Model], pks: list[Any]) -> Iterator[QuerySet[Any]]:
     """The deletion itself goes with the last row, so that a purge that was cut short goes on."""
-    for relation in get_candidate_relations_to_delete(model._meta):
-        key, child = relation.remote_field, relation.related_model
-        follows = key in owning_keys(child) and relation.on_delete is not DO_NOTHING
-        if follows and child is not Deletion:
-            yield child._base_manager.filter(**{f"{key.name}__in": pks})
+    for child in apps.get_models(include_auto_created=True):
+        for key in owning_keys(child) if child is not Deletion else []:
+            if key.remote_field.model is model and key.remote_field.on_delete is not DO_NOTHING:
+                yield child._base_manager.filter(**{f"{key.name}__in": pks})

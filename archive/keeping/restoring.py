@@ -1,6 +1,5 @@
 """Filling an empty installation from a backup. The database goes last, so it can be run again."""
 
-import hashlib
 import tempfile
 from pathlib import Path
 from typing import IO
@@ -13,7 +12,7 @@ from django.db import connection
 
 from archive.keeping import backup_files, postgres, schema, sqlite_files
 from archive.keeping.backing_up import Tick
-from archive.keeping.originals import checksum
+from archive.keeping.originals import checksum, digest_of
 from archive.models import Collection, User
 from recognition.errors import InputError
 
@@ -53,7 +52,7 @@ def _refuse_to_overwrite() -> None:
 def _store(name: str, file: IO[bytes]) -> None:
     if not default_storage.exists(name):
         default_storage.save(name, File(file, name))
-    elif checksum(name) != hashlib.file_digest(file, "sha256").hexdigest():  # type: ignore[arg-type]
+    elif checksum(name) != digest_of(File(file)):
         raise InputError(f"The storage already holds another {name}. Restore into an empty one.")
 
 

@@ -29,7 +29,7 @@ def latest_steps() -> list[Step]:
 
 def file_columns(steps: list[Step]) -> list[tuple[str, str]]:
     """The tables and columns that named stored files when the schema stood there."""
-    models = MigrationLoader(None).project_state(steps).apps.get_models()  # type: ignore[arg-type]
+    models = MigrationLoader(None).project_state(steps).apps.get_models()
     return [
         (model._meta.db_table, str(field.column))
         for model in models
