@@ -16,7 +16,7 @@ from recognition.text import unaccented
 from recognition.vocabulary import LISTS_TAKEN, Vocabulary
 
 MOST, FEWEST_LETTERS = 6, 2
-NEWEST_VALUES, ANSWERS_SEARCHED = 3000, 30_000
+NEWEST_VALUES, ANSWERS_SEARCHED = 3000, 10_000
 COMMONEST_SHIPPED = 30_000
 WORD_BY_WORD = ("given_names", "full_name")
 WEIGHTS = Path(recognition.__file__).with_name("weights")

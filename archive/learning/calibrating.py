@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 import msgspec
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, F, OuterRef, Q
 
-from archive.models import Basis, Calibrator, Collection, PageTally, TemplateVersion, Value
+from archive.models import Basis, Calibrator, Collection, Page, PageTally, TemplateVersion, Value
 from archive.review import staleness, tallies
 from archive.review.acceptance import evidence_of
 from archive.review.audit import audit
@@ -46,8 +46,12 @@ def _judge_again(calibrator: Calibrator, every_page: bool) -> None:
         answer=None,
         reading__model_version=calibrator.model_version,
     )
-    which = Q() if every_page else Q(pk__in=_pages_ahead(collection))
-    staleness.mark_stale(collection, which & Q(Exists(unseen)), tally__unkeyed__gt=0)
+    pages = Page.objects.filter(Exists(unseen))
+    if every_page:
+        pages = pages.filter(batch__collection=collection, tally__unkeyed__gt=0)
+    else:
+        pages = pages.filter(pk__in=_pages_ahead(collection))
+    staleness.mark_stale(collection, pk__in=pages.values("pk"))
 
 
 def _pages_ahead(collection: Collection) -> list[int]:
@@ -73,20 +77,20 @@ def fields_by_version(collection: Collection) -> dict[int, dict[str, Field]]:
 
 def _evidence(collection: Collection, version: str) -> list[Evidence]:
     """Pages that the model learnt from are left out whole."""
-    judged = Value.objects.filter(
-        answer__collection=collection,
-        machine_right__isnull=False,
-        reading__model_version=version,
+    judged = collection.answers.filter(
+        field__value__answer=F("pk"),
+        field__value__machine_right__isnull=False,
+        field__value__reading__model_version=version,
     )
     learnt = collection.learnt_models.filter(version=version, pages__isnull=False).values("pages")
     unlearnt = judged.exclude(field__record__page__in=learnt).filter(field__record__removed=False)
-    newest = unlearnt.order_by("-answer").values_list(
+    newest = unlearnt.order_by("-pk").values_list(
         "field__record__page",
         "field__record__page__version",
         "field__key",
-        "reading__signals",
-        "machine_right",
-        "basis",
+        "field__value__reading__signals",
+        "field__value__machine_right",
+        "field__value__basis",
     )
     fields = fields_by_version(collection)
     return [

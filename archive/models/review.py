@@ -134,7 +134,7 @@ class Value(models.Model):
     standard = models.TextField(blank=True)
     basis = models.CharField(max_length=20, choices=Basis.choices, default=Basis.DOUBTED)
     reading = models.ForeignKey(Reading, models.RESTRICT, null=True, related_name="+")
-    answer = models.ForeignKey(Answer, models.RESTRICT, null=True, related_name="+")
+    answer = models.ForeignKey(Answer, models.RESTRICT, null=True, related_name="+", db_index=False)
     ditto_of = models.ForeignKey("self", models.SET_NULL, null=True, related_name="dittos")
     error = models.FloatField(null=True)  # the calibrated chance that the reading is wrong
     machine_right = models.BooleanField(null=True)  # by people who did not see the reading
@@ -142,6 +142,10 @@ class Value(models.Model):
     drawn = models.BooleanField(default=False)  # it has had its one chance of being audited
 
     class Meta:
+        # With the nulls in it, SQLite would look for one page's unkeyed values among everyone's.
+        indexes = [
+            models.Index(fields=["answer"], condition=Q(answer__isnull=False), name="keyed_values")
+        ]
         constraints = [
             models.CheckConstraint(
                 condition=Q(basis__in=["doubted", "accepted"]) | Q(answer__isnull=False),

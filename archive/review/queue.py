@@ -4,7 +4,7 @@ from datetime import timedelta
 from enum import StrEnum
 
 from django.db import transaction
-from django.db.models import Exists, Max, Min, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, Max, Min, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from archive.accounts import embargo
@@ -171,7 +171,9 @@ def skip(task: Task, user: User) -> None:
 
 
 def skipped(collection: Collection, user: User) -> QuerySet[Task]:
-    return open_tasks(collection).filter(skipped_by=user)
+    # With the collection as a sum, the database starts from the few that were skipped.
+    own = user.skipped_tasks.filter(state=Task.State.OPEN)
+    return own.alias(of=F("collection") + 0).filter(of=collection.pk)
 
 
 def unskip(collection: Collection, user: User) -> None:
