@@ -17,18 +17,6 @@ from recognition.errors import InputError
 from recognition.file_names import folder_for, is_litter, natural_key, page_name
 from recognition.images import count_pages
 
-__all__ = [
-    "BadFile",
-    "Scan",
-    "copies",
-    "files_in",
-    "find_scans",
-    "is_litter",
-    "natural_key",
-    "open_plain",
-    "page_name",
-]
-
 
 @dataclass(frozen=True)
 class Scan:

@@ -1,3 +1,5 @@
+import math
+
 import cv2
 import numpy as np
 import pytest
@@ -10,6 +12,7 @@ from archive.intake import originals, reshaping
 from archive.intake.receiving import receive
 from archive.models import Answer, Page, Task
 from archive.review.answers import edit_field
+from archive.views import arranging
 from recognition.errors import InputError
 from recognition.images import open_grey, to_grey
 from recognition.results import Box
@@ -21,7 +24,8 @@ DITTO = [('"', "Paul", "1906-01-01")]
 
 
 @pytest.fixture
-def change(archivist, signed_in):
+def change(archivist, signed_in, monkeypatch):
+    monkeypatch.setattr(arranging, "SETTLING_SECONDS", math.inf)
     client = signed_in(archivist)
     return lambda url, subject, **values: client.post(
         reverse(url, args=[subject.pk]), values, follow=True

@@ -132,6 +132,7 @@ def test_a_preview_goes_ahead_of_bulk_reading_and_stores_no_records(collection, 
     [trial] = designing.preview([page], BURIALS, archivist)
 
     tasks.intake(Job.objects.get(state="waiting").pk)
+    tasks.layout(Job.objects.get(state="waiting").pk)
 
     superseded, latest = Trial.objects.order_by("pk")
     assert superseded.result is None and len(latest.result["records"]) == 4
