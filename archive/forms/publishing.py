@@ -5,7 +5,7 @@ from django import forms
 from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
-from archive.models import Collection, Page, Record
+from archive.models import Batch, Collection, Page, Record
 from archive.publishing.records import Shown
 from archive.review.suggestions import MAX_COMMENT, MAX_TEXT
 
@@ -45,7 +45,7 @@ class WithdrawRecordForm(forms.Form):
 
 
 class WithdrawPageForm(forms.Form):
-    batch = forms.ModelChoiceField(None, label=_("Batch"), empty_label=None)
+    batch = forms.ModelChoiceField(Batch.objects.none(), label=_("Batch"), empty_label=None)
     page = forms.CharField(label=_("The page’s name or folio"), max_length=510)
 
     def __init__(self, data: Any, collection: Collection) -> None:

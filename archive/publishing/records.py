@@ -30,8 +30,9 @@ class Entry:
 
     @property
     def standing(self) -> tuple[str, str] | None:
-        cell = self.cell
-        return cell and standing(cell.needs_review, cell.machine_only, cell.single_keyed)
+        if not (cell := self.cell):
+            return None
+        return standing(cell.needs_review, cell.machine_only, cell.single_keyed)
 
 
 @dataclass(frozen=True)

@@ -56,7 +56,7 @@ def _having(holders: Holders, way: list[Wanted], batches: list[int]) -> tuple[Ke
     for wanted in others:
         scores = _scores_among(keys, holders, wanted)
         keys, total = keys[scores > 0], (total + scores)[scores > 0]
-    return keys, total / len(way)
+    return keys, total / np.float32(len(way))
 
 
 def _commonness(wanted: Wanted) -> int:

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice, pairwise
 
-from django.db.models import F, Q
+from django.db.models import F, OuterRef, Q, Subquery
 
-from archive.models import UNSETTLED, Posting, Record
+from archive.models import UNSETTLED, Posting, Record, Value
 from archive.search.acts import halves
 from archive.search.candidates import candidates
 from archive.search.criteria import Query, Wanted, readings_of, years_wanted
@@ -46,8 +46,9 @@ def _less_the_unsettled(
 ) -> Iterator[int]:
     """A quick first sifting, since nearly all of a collection may be withheld from a volunteer."""
     terms = {term for way in ways for term in way[0].variants}
-    is_open = Q(batch__in=viewer.blind_batches, value__basis__in=UNSETTLED)
-    postings = Posting.objects.alias(word=F("term") + 0).filter(word__in=terms)
+    is_open = Q(batch__in=viewer.blind_batches, basis__in=UNSETTLED)
+    basis = Subquery(Value.objects.filter(pk=OuterRef("value")).values("basis"))
+    postings = Posting.objects.alias(word=F("term") + 0, basis=basis).filter(word__in=terms)
     records = islice(records, MOST_SIFTED)
     while some := list(islice(records, SIFTED_AT_ONCE)):
         settled = set(postings.filter(~is_open, record__in=some).values_list("record", flat=True))

@@ -55,7 +55,8 @@ def hits(viewer: Viewer, matches: Sequence[Match]) -> list[Hit]:
     withheld = viewer.withheld().filter(field__record__in=seen).values_list("pk", flat=True)
     values = Value.objects.filter(field__record__in=seen).exclude(pk__in=list(withheld))
     shown: dict[int, list[Value]] = defaultdict(list)
-    for value in values.select_related("field__record__page", "ditto_of__field__record__page"):
+    values = values.select_related("field__record", "ditto_of__field__record")
+    for value in values.prefetch_related("field__record__page", "ditto_of__field__record__page"):
         shown[value.field.record_id].append(value)
     return [
         _hit(

@@ -9,7 +9,7 @@ from collections import defaultdict
 from functools import cached_property
 
 from django.contrib.auth.models import AnonymousUser
-from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
 
 from archive.accounts import embargo
 from archive.models import (
@@ -88,7 +88,10 @@ class Viewer:
         )
         if not (self.blind_in or self.stranger_in):
             return postings
-        return postings.filter(~Exists(self.withheld().filter(pk=OuterRef("value"))))
+        # In steps, since no database plans so many joins well.
+        indexed = set(Posting.objects.filter(record__in=among).values_list("value", flat=True))
+        withheld = self.withheld().filter(pk__in=indexed).values_list("pk", flat=True)
+        return postings.exclude(value__in=list(withheld))
 
     def withheld(self) -> QuerySet[Value]:
         """Of the records that the viewer may see, the values that they may not."""
@@ -123,7 +126,9 @@ def _open_tasks() -> QuerySet[Task]:
 
 
 def _is_open() -> Q:
-    return Q(basis__in=UNSETTLED) | Q(Exists(_open_tasks().filter(field=OuterRef("pk"))))
+    # Not by `Exists`, for which PostgreSQL would read every open task.
+    asked = _open_tasks().filter(field=OuterRef("pk")).values("field")[:1]
+    return Q(basis__in=UNSETTLED) | Q(pk=Subquery(asked))
 
 
 def _repeats_an_open_cell() -> Q:

@@ -154,7 +154,7 @@ def test_a_page_is_withdrawn_and_restored(page, batch, archivist, client, signed
 
     own.post(withdraw, {"batch": batch.pk, "page": "p1"})
 
-    assert statuses(client, page) == {404, 410}
+    assert [client.get(url).status_code for url in public_urls(page)] == [410, 404, 404, 200, 404]
     assert not titles(client, "Berger")
     assert "Berger" not in client.get(url_of(below, 1)).text
     own.post(reverse("publish-page", args=[page.pk]))
