@@ -1,7 +1,9 @@
 """The faults, and the restarts that an init system would make after them."""
 
 import errno
+import os
 import random
+import shutil
 import sqlite3
 import subprocess
 import time
@@ -9,6 +11,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from typing import IO
 
 import psutil
 import redis
@@ -90,14 +93,22 @@ class Havoc:
 
     def fill_disk(self) -> None:
         """It is topped up all the time, since the servers free a little as they fail."""
-        filler, deadline = self.installation.folder / "filler", time.monotonic() + FULL_SECONDS
-        with filler.open("wb", buffering=0) as file:
+        filler = self.installation.folder / "filler"
+        with filler.open("ab", buffering=0) as file:
+            os.posix_fallocate(file.fileno(), 0, shutil.disk_usage(filler).free * 9 // 10)
+            _write_until_full(file)
+            deadline = time.monotonic() + FULL_SECONDS
             while time.monotonic() < deadline:
-                try:
-                    file.write(bytes(2**20))
-                except OSError as error:
-                    if error.errno != errno.ENOSPC:
-                        raise
-                    time.sleep(0.02)
+                _write_until_full(file)
+                time.sleep(0.02)
         filler.unlink()
         self.done["disks filled"] += 1
+
+
+def _write_until_full(file: IO[bytes]) -> None:
+    try:
+        while True:
+            file.write(bytes(2**20))
+    except OSError as error:
+        if error.errno != errno.ENOSPC:
+            raise

@@ -16,7 +16,7 @@ from typing import Any
 import psycopg
 
 from benchmarks.faults import poisoned
-from benchmarks.faults.havoc import Havoc
+from benchmarks.faults.havoc import FULL_SECONDS, Havoc
 from benchmarks.rig.installation import PAGES_DONE, Installation, wait_for
 from benchmarks.rig.pages import Sheet, sheet
 from benchmarks.rig.people import Acknowledged, Browser, Stopped, keying
@@ -110,17 +110,22 @@ class Uploader(Browser):
 def _interleave(
     havoc: Havoc, faults: Sequence[Callable[[], None]], archivist: Uploader, sheets: Sequence[Sheet]
 ) -> None:
-    """A few more pages for each fault, which waits until the work has got going again."""
+    """Each fault waits until the work has got going again, and one upload runs into it."""
     sent = 0
     for number, fault in enumerate(faults, 1):
         due = len(sheets) * number // len(faults)
         caught_up = max(1, sent - 2 * (due - sent))
-        archivist.send(sheets[sent:due])
-        _until(havoc, partial(_has_done, havoc.installation, min(caught_up, due)))
-        if fault == havoc.kill_web:
+        last = max(sent, due - 1)
+        archivist.send(sheets[sent:last])
+        _until(havoc, partial(_has_done, havoc.installation, min(caught_up, last)))
+        if fault in (havoc.kill_web, havoc.fill_disk):
             _until(havoc, havoc.installation.is_serving)
         time.sleep(havoc.rng.uniform(0, 0.5))
+        delay = FULL_SECONDS / 2 if fault == havoc.fill_disk else 0
+        meanwhile = threading.Timer(delay, archivist.send, [sheets[last:due]])
+        meanwhile.start()
         fault()
+        meanwhile.join()
         sent = due
     archivist.send(sheets[sent:])
 
