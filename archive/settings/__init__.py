@@ -4,6 +4,7 @@ from pathlib import Path
 
 from archive.settings.intake import *  # noqa: F403
 from archive.settings.keeping import *  # noqa: F403
+from archive.settings.languages import *  # noqa: F403
 from archive.settings.mail import *  # noqa: F403
 from archive.settings.place import *  # noqa: F403
 from archive.settings.security import *  # noqa: F403
@@ -25,6 +26,7 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
+    "archive.views.language.LanguageMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -62,5 +64,4 @@ WHITENOISE_USE_FINDERS = True
 
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-LANGUAGE_CODE = "en"
 TIME_ZONE = "UTC"
