@@ -59,7 +59,9 @@ def _commonest(corpus: Corpus) -> tuple[list[str], Floats]:
 def _encode(forms: Sequence[str]) -> Floats:
     """The mean of each word's pieces."""
     tokenizer = AutoTokenizer.from_pretrained(ENCODER)
-    encoder = AutoModel.from_pretrained(ENCODER, num_hidden_layers=LAYERS).eval()
+    encoder = AutoModel.from_pretrained(
+        ENCODER, num_hidden_layers=LAYERS, use_safetensors=True
+    ).eval()
     pieces = [_usual_pieces(form, tokenizer) for form in forms]
     lengths = np.array([len(own) for own in pieces])
     vectors = np.zeros((len(forms), encoder.config.hidden_size), np.float32)
