@@ -20,6 +20,7 @@ from PIL.WebPImagePlugin import WebPImageFile
 from recognition import pdfs
 from recognition.arrays import Grey
 from recognition.errors import InputError
+from recognition.language import gettext
 from recognition.results import Layout
 
 MAX_PIXELS = 200_000_000
@@ -55,7 +56,9 @@ def count_pages(file: Path | BinaryIO) -> int:
             with _opened(stream) as image:
                 pages = sum(1 for _ in islice(_page_frames(image), MAX_PAGES + 1))
     if pages > MAX_PAGES:
-        raise InputError(f"it has more pages than the limit of {MAX_PAGES:,}")
+        raise InputError(
+            gettext("it has more pages than the limit of {limit:,}").format(limit=MAX_PAGES)
+        )
     return pages
 
 
@@ -85,7 +88,9 @@ def _stream(file: Path | BinaryIO) -> Iterator[BinaryIO]:
     try:
         source = file.open("rb") if isinstance(file, Path) else nullcontext(file)
     except OSError as error:
-        raise InputError(f"it cannot be opened: {error.strerror}") from error
+        raise InputError(
+            gettext("it cannot be opened: {why}").format(why=error.strerror)
+        ) from error
     with source as stream:
         yield stream
 
@@ -98,12 +103,17 @@ def _opened(stream: BinaryIO) -> Iterator[Image.Image]:
     except UnidentifiedImageError as error:
         stream.seek(0)
         raise InputError(
-            "it is not a JPEG, PNG, TIFF, JPEG 2000, WebP, HEIC, PDF or ZIP file, or it is damaged"
+            gettext(
+                "it is not a JPEG, PNG, TIFF, JPEG 2000, WebP, HEIC, PDF or ZIP file, "
+                "or it is damaged"
+            )
             if stream.read(1)
-            else "it is empty"
+            else gettext("it is empty")
         ) from error
     except _DAMAGE as error:
-        raise InputError(f"it is damaged or cut short: {error}") from error
+        raise InputError(
+            gettext("it is damaged or cut short: {error}").format(error=error)
+        ) from error
 
 
 def _page_frames(image: Image.Image) -> Iterator[int]:
@@ -137,7 +147,7 @@ def _decode(file: Path | BinaryIO, frame: int, grey: bool) -> Image.Image:
 def _picture(image: Image.Image, frame: int, grey: bool) -> Image.Image:
     place = next(islice(_page_frames(image), frame, None), None)
     if place is None:
-        raise InputError(f"it has no page {frame + 1}")
+        raise InputError(gettext("it has no page {frame}").format(frame=frame + 1))
     image.seek(place)
     across, down = _stretch(image)
     _check_size(round(image.width * across), round(image.height * down))
@@ -155,8 +165,9 @@ def _picture(image: Image.Image, frame: int, grey: bool) -> Image.Image:
 def _check_size(width: int, height: int) -> None:
     if width * height > MAX_PIXELS:
         raise InputError(
-            f"it is {width:,} x {height:,} pixels,"
-            f" over the limit of {MAX_PIXELS / 1e6:g} megapixels"
+            gettext(
+                "it is {width:,} x {height:,} pixels, over the limit of {limit:g} megapixels"
+            ).format(width=width, height=height, limit=MAX_PIXELS / 1000000.0)
         )
 
 

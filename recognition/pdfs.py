@@ -10,6 +10,7 @@ import pypdfium2 as pdfium
 from PIL import Image, ImageChops
 
 from recognition.errors import InputError
+from recognition.language import gettext
 
 DRAWN_SCALE = 300 / 72  # pixels a point, for a page that is no scan
 MOST_DRAWN_PIXELS = 25_000_000
@@ -43,7 +44,7 @@ def render(file: BinaryIO, number: int, check_size: Callable[[int, int], None]) 
     """At the resolution of the scan that the page holds, and turned as the page says."""
     with _opened(file) as document:
         if number >= len(document):
-            raise InputError(f"it has no page {number + 1}")
+            raise InputError(gettext("it has no page {number}").format(number=number + 1))
         with closing(document[number]) as page:
             width, height = page.get_size()
             pictures = list(_pictures(page))
@@ -63,8 +64,12 @@ def _opened(file: BinaryIO) -> Iterator[pdfium.PdfDocument]:
             yield document
     except pdfium.PdfiumError as error:
         if error.err_code in (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY):
-            raise InputError("it is a password-protected PDF: save a copy without one") from error
-        raise InputError("it is a PDF that is damaged, cut short or without pages") from error
+            raise InputError(
+                gettext("it is a password-protected PDF: save a copy without one")
+            ) from error
+        raise InputError(
+            gettext("it is a PDF that is damaged, cut short or without pages")
+        ) from error
 
 
 def _pictures(page: pdfium.PdfPage) -> Iterator[_Picture]:

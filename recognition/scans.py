@@ -16,6 +16,7 @@ from recognition import zips
 from recognition.errors import InputError
 from recognition.file_names import folder_for, is_litter, natural_key, page_name
 from recognition.images import count_pages
+from recognition.language import gettext
 
 
 @dataclass(frozen=True)
@@ -86,10 +87,14 @@ def files_in(
 def open_plain(file: Path) -> BinaryIO:
     try:
         if not file.is_file():
-            raise InputError("it is not a plain file" if file.exists() else "it does not exist")
+            raise InputError(
+                gettext("it is not a plain file") if file.exists() else gettext("it does not exist")
+            )
         return file.open("rb")
     except OSError as error:
-        raise InputError(f"it cannot be opened: {error.strerror}") from error
+        raise InputError(
+            gettext("it cannot be opened: {why}").format(why=error.strerror)
+        ) from error
 
 
 def _pages(file: Path, folder: Path | None, bad: list[BadFile]) -> list[Scan]:
@@ -100,7 +105,7 @@ def _pages(file: Path, folder: Path | None, bad: list[BadFile]) -> list[Scan]:
                 return _frames(name, file, count_pages(stream))
             scans = list(_zipped(stream, file, folder_for(name, bool(folder)), bad))
         if not scans:
-            raise InputError(zips.NO_SCANS)
+            raise InputError(gettext(zips.NO_SCANS))
     except InputError as error:
         bad.append(BadFile(file, str(error)))
         return []
@@ -134,8 +139,10 @@ def _add(scan: Scan, scans: dict[str, Scan]) -> None:
     first = scans.setdefault(scan.name.casefold(), scan)
     if first is not scan and not _one_file(first, scan):
         raise InputError(
-            f"{first.path} and {scan.path} would both be the page `{scan.name}`:"
-            " rename one, or give a folder that holds both under different paths"
+            gettext(
+                "{path} and {path2} would both be the page `{name}`: rename one, or "
+                "give a folder that holds both under different paths"
+            ).format(path=first.path, path2=scan.path, name=scan.name)
         )
 
 

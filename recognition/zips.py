@@ -15,6 +15,7 @@ from typing import BinaryIO, cast
 
 from recognition.errors import InputError
 from recognition.file_names import folder_for, is_litter, natural_key
+from recognition.language import gettext, gettext_noop
 
 MAX_MEMBERS = 20_000  # these two count the ZIPs inside too
 MAX_UNPACKED_BYTES = 50 * 1024**3
@@ -22,7 +23,7 @@ MAX_MEMBER_BYTES = 4 * 1024**3
 MAX_GROWTH = 200  # times the ZIP's own size, once past the allowance
 GROWTH_ALLOWANCE = 1024**3
 MAX_DEPTH = 3
-NO_SCANS = "it is a ZIP that holds no scans"
+NO_SCANS = gettext_noop("it is a ZIP that holds no scans")
 
 _DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, ValueError, struct.error)
 _ENCRYPTED, _UTF8 = 0x1, 0x800  # flag bits
@@ -57,8 +58,10 @@ class _Allowance:
             raise _too_many()
         if size > self.size:
             raise InputError(
-                f"it unpacks to {size / 1024**3:.1f} GB, over the limit of"
-                f" {MAX_UNPACKED_BYTES / 1024**3:g} GB or {MAX_GROWTH} times its own size"
+                gettext(
+                    "it unpacks to {size:.1f} GB, over the limit of {limit:g} GB or "
+                    "{limit2} times its own size"
+                ).format(size=size / 1024**3, limit=MAX_UNPACKED_BYTES / 1024**3, limit2=MAX_GROWTH)
             )
         self.members -= len(entries)
         self.size -= size
@@ -98,13 +101,17 @@ def _walk(file: BinaryIO, folder: str, depth: int, allowance: _Allowance) -> Ite
 
 def _opened(file: BinaryIO, depth: int) -> zipfile.ZipFile:
     if depth > MAX_DEPTH:
-        raise InputError(f"it is a ZIP that lies deeper than the limit of {MAX_DEPTH}")
+        raise InputError(
+            gettext("it is a ZIP that lies deeper than the limit of {limit}").format(
+                limit=MAX_DEPTH
+            )
+        )
     if _directory_bytes(file) > MAX_MEMBERS * _BYTES_AN_ENTRY:
         raise _too_many()
     try:
         return zipfile.ZipFile(file)
     except (*_DAMAGE, OSError, NotImplementedError) as error:
-        raise InputError("it is a ZIP that is damaged or cut short") from error
+        raise InputError(gettext("it is a ZIP that is damaged or cut short")) from error
 
 
 def _directory_bytes(file: BinaryIO) -> int:
@@ -118,16 +125,18 @@ def _directory_bytes(file: BinaryIO) -> int:
 
 
 def _too_many() -> InputError:
-    return InputError(f"it holds more files than the limit of {MAX_MEMBERS:,}")
+    return InputError(
+        gettext("it holds more files than the limit of {limit:,}").format(limit=MAX_MEMBERS)
+    )
 
 
 def _entries(archive: zipfile.ZipFile) -> list[tuple[str, zipfile.ZipInfo]]:
     if _OFFICE_PARTS.intersection(archive.namelist()):
-        raise InputError("it is an office document: save it as a PDF first")
+        raise InputError(gettext("it is an office document: save it as a PDF first"))
     files = (entry for entry in archive.infolist() if not entry.filename.endswith(("/", "\\")))
     named = [(name, entry) for entry in files if not is_litter(name := _name(entry))]
     if not named:
-        raise InputError(NO_SCANS)
+        raise InputError(gettext(NO_SCANS))
     return sorted(named, key=lambda pair: natural_key(pair[0]))
 
 
@@ -159,15 +168,21 @@ def _decoded(name: bytes) -> str:
 
 def _unpack(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, copy: BinaryIO) -> None:
     if entry.flag_bits & _ENCRYPTED:
-        raise InputError("it is password-protected: zip it again without a password")
+        raise InputError(gettext("it is password-protected: zip it again without a password"))
     if entry.file_size > MAX_MEMBER_BYTES:
-        raise InputError(f"it unpacks to more than the limit of {MAX_MEMBER_BYTES / 1024**3:g} GB")
+        raise InputError(
+            gettext("it unpacks to more than the limit of {limit:g} GB").format(
+                limit=MAX_MEMBER_BYTES / 1024**3
+            )
+        )
     try:
         with archive.open(entry) as packed:
             shutil.copyfileobj(packed, copy)
     except NotImplementedError as error:
-        raise InputError("it is compressed in an unusual way: unpack it yourself") from error
+        raise InputError(
+            gettext("it is compressed in an unusual way: unpack it yourself")
+        ) from error
     except (*_DAMAGE, OSError) as error:
         if getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT):
             raise
-        raise InputError(f"it cannot be unpacked: {error}") from error
+        raise InputError(gettext("it cannot be unpacked: {error}").format(error=error)) from error

@@ -10,7 +10,7 @@ from recognition.template_files import MAX_BYTES, load_template, preset_names, r
 
 
 def presets() -> list[tuple[str, str]]:
-    return [(name, load_template(name).title) for name in preset_names()]
+    return [(name, load_template(name).shown_title) for name in preset_names()]
 
 
 class CollectionForm(forms.ModelForm):  # type: ignore[type-arg]

@@ -14,6 +14,7 @@ from archive.models import Batch, Job, Page, Stage, Upload
 from recognition import images, zips
 from recognition.errors import InputError
 from recognition.file_names import folder_for, page_name
+from recognition.language import gettext
 
 NAMES_A_QUERY = 500
 
@@ -79,7 +80,7 @@ def _unzip(archive: Upload, file: BinaryIO) -> int:
             receiving.note_missing(batch, name, error, archive)
         any_pages = any_pages or batch.uploads.filter(name=upload.name, opened=True).exists()
     if not any_pages:
-        raise InputError(zips.NO_SCANS)
+        raise InputError(gettext(zips.NO_SCANS))
     return 0
 
 
