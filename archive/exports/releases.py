@@ -1,6 +1,5 @@
 """Closing a batch freezes its index as files. Keying goes on, into the next release."""
 
-import hashlib
 from collections.abc import Iterator
 from tempfile import TemporaryFile
 
@@ -20,6 +19,7 @@ from archive.exports.selection import Selection
 from archive.exports.snapshot import Snapshot, at_one_moment
 from archive.jobs import claims, errands
 from archive.models import Batch, Errand, Release, ReleaseFile, User
+from archive.storage.checksums import digest_of
 from recognition.errors import InputError
 
 RELEASE = "release"
@@ -104,11 +104,8 @@ def _text(name: str, text: str) -> ReleaseFile:
 
 
 def _stored(file: "File[bytes]", content_type: str) -> ReleaseFile:
-    digest = hashlib.sha256()
-    for chunk in file.chunks():
-        digest.update(chunk)
     kept = ReleaseFile(
-        name=file.name or "", content_type=content_type, size=file.size, sha256=digest.hexdigest()
+        name=file.name or "", content_type=content_type, size=file.size, sha256=digest_of(file)
     )
     kept.file.save(kept.sha256[:16], file, save=False)
     return kept

@@ -1,6 +1,5 @@
 """Keeping an original file. Nothing is decoded here: that is the worker's job."""
 
-import hashlib
 import re
 from collections.abc import Callable
 
@@ -13,6 +12,7 @@ from django.utils.translation import gettext as _
 from archive.intake import ordering
 from archive.jobs import dispatch
 from archive.models import Batch, Job, Stage, Upload
+from archive.storage.checksums import digest_of
 from recognition.errors import InputError
 from recognition.file_names import is_litter
 
@@ -37,7 +37,8 @@ def keep(upload: Upload, content: "File[bytes]", then: Callable[[Upload], None])
         raise InputError(_("it is empty"))
     if len(upload.name) > MAX_NAME:
         raise InputError(_("its name is longer than %d characters") % MAX_NAME)
-    upload.name, upload.sha256 = storable(upload.name), _checksum(content)
+    upload.name, upload.sha256 = storable(upload.name), digest_of(content)
+    content.seek(0)
     namesakes = upload.batch.uploads.filter(name=upload.name)
     again = namesakes.filter(sha256=upload.sha256)
     if again.update(stamp=upload.stamp):
@@ -58,14 +59,6 @@ def keep(upload: Upload, content: "File[bytes]", then: Callable[[Upload], None])
 
 def storable(name: str) -> str:
     return re.sub("[\0-\x1f\ud800-\udfff]", "\ufffd", name)[:MAX_NAME]
-
-
-def _checksum(content: "File[bytes]") -> str:
-    digest = hashlib.sha256()
-    for chunk in content.chunks():
-        digest.update(chunk)
-    content.seek(0)
-    return digest.hexdigest()
 
 
 def too_large() -> str:

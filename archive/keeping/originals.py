@@ -1,13 +1,12 @@
 """Checking that each original is still the file that was uploaded."""
 
-import hashlib
 from collections.abc import Iterator
 
-from django.core.files import File
 from django.core.files.storage import default_storage
 from django.db.models import QuerySet
 
 from archive.models import Upload
+from archive.storage.checksums import digest_of
 
 AT_ONCE = 500
 
@@ -15,13 +14,6 @@ AT_ONCE = 500
 def originals() -> QuerySet[Upload]:
     """A file that could not be had has a row, and nothing to check."""
     return Upload.objects.exclude(file="").exclude(sha256="")
-
-
-def digest_of(file: "File[bytes]") -> str:
-    digest = hashlib.sha256()
-    for chunk in file.chunks():
-        digest.update(chunk)
-    return digest.hexdigest()
 
 
 def checksum(name: str) -> str:

@@ -12,8 +12,9 @@ from django.db import connection
 
 from archive.keeping import backup_files, postgres, schema, sqlite_files
 from archive.keeping.backing_up import Tick
-from archive.keeping.originals import checksum, digest_of
+from archive.keeping.originals import checksum
 from archive.models import Collection, User
+from archive.storage.checksums import digest_of
 from recognition.errors import InputError
 
 
