@@ -74,5 +74,5 @@ class SuggestionForm(forms.Form):
 
     def __init__(self, data: Any, shown: Shown) -> None:
         super().__init__(data)
-        choices = [(e.cell.field_id, e.field.label) for e in shown.entries if e.cell]
+        choices = [(e.cell.field_id, e.field.shown_label) for e in shown.entries if e.cell]
         self.fields["field"].choices = [each for each in choices if each[0]]  # type: ignore[attr-defined]

@@ -71,8 +71,8 @@ def _hit(viewer: Viewer, match: Match, record: Record, own: list[Value], public:
     page = record.page
     fields = [reason.field for reason in match.reasons if reason.field]
     # Where an act's halves both have a field, the one that matched or has text, else the first.
-    own = sorted(reversed(own), key=lambda value: (value.pk in fields, bool(_text(value))))
-    values = {value.field.key: value for value in own}
+    own = sorted(own, key=lambda value: (value.pk not in fields, not _text(value)))
+    values = {value.field.key: value for value in reversed(own)}
     cells = {f: values[f.id] for f in page.definition.enabled_fields if f.id in values}
     matched = [value for pk in fields for value in cells.values() if value.pk == pk]
     names = _names(cells, matched)
@@ -84,8 +84,10 @@ def _hit(viewer: Viewer, match: Match, record: Record, own: list[Value], public:
         field=next(iter(fields), None),
         written=_spot(matched[0].ditto_of or matched[0]) if matched else None,
         title=", ".join(filter(None, map(_text, names))),
-        role=next((f.label for f, v in cells.items() if v in names and f.type == "full_name"), ""),
-        details=[Detail(f.label, _text(v), v in matched) for f, v in others[:MOST_DETAILS]],
+        role=next(
+            (f.shown_label for f, v in cells.items() if v in names and f.type == "full_name"), ""
+        ),
+        details=[Detail(f.shown_label, _text(v), v in matched) for f, v in others[:MOST_DETAILS]],
         reasons=_explained(match),
         standing=_standing(matched or list(cells.values())),
         crop=_crop(page, boxes or [record.box]),

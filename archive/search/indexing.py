@@ -2,7 +2,6 @@
 
 import math
 import time
-from collections.abc import Collection as Keys
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -29,15 +28,14 @@ class _Entry(NamedTuple):
     last_year: int | None = None
 
 
-def unindexed(collections: Keys[int] | None = None) -> QuerySet[Page]:
-    marked = Page.objects.filter(pk__in=UnindexedPage.objects.values("page"))
-    return marked if collections is None else marked.filter(batch__collection__in=collections)
+def unindexed() -> QuerySet[Page]:
+    return Page.objects.filter(pk__in=UnindexedPage.objects.values("page"))
 
 
-def catch_up(collections: Keys[int] | None = None, seconds: float = math.inf) -> int:
+def catch_up(seconds: float = math.inf) -> int:
     """Says how many pages were left for lack of time."""
     end = time.monotonic() + seconds
-    pages = list(unindexed(collections).order_by("pk").values_list("pk", flat=True))
+    pages = list(unindexed().order_by("pk").values_list("pk", flat=True))
     for done, pk in enumerate(pages):
         if time.monotonic() > end:
             return len(pages) - done

@@ -65,14 +65,16 @@ def test_a_typed_word_is_found_in_records_and_outside_them(census, archivist):
 
 
 @pytest.mark.parametrize("tried_first", ["burials", "card"])
-def test_a_page_that_is_read_can_be_spotted_and_is_indexed(tried_first, collection, archivist):
+def test_a_page_that_is_read_can_be_spotted_and_waits_for_the_index(
+    tried_first, collection, archivist
+):
     templates = {"burials": BURIALS, "card": load_template("us-draft-card-1917")}
     added = {name: add_template(collection, each, archivist) for name, each in templates.items()}
     page = batch_of(collection, added[tried_first], burials.register_page("Newton")).pages.get()
 
     best = spotting.spot(Viewer(archivist), spotting.typed(burials.PAGES["Newton"][0][0])).close[0]
     assert page.records.first().box.holds(*best.box.middle)
-    assert not UnindexedPage.objects.exists()
+    assert UnindexedPage.objects.get().page == page
 
 
 def test_an_example_finds_the_others_that_the_same_weights_saw(census, archivist):
