@@ -83,7 +83,7 @@ def _card(task: Task, page: Page, sheet: Sheet, sources: Sources) -> Card:
 def _question(field: Field) -> Question:
     definition, template = field.definition, field.record.page.definition
     in_heading, choices = field.key in template.heading_ids, answers.offered(field)
-    hints = [definition.instructions]
+    hints = [definition.shown_instructions]
     if in_heading:
         hints.append(_("This is in the heading, so your answer goes to every row."))
     if definition.carries_down:
@@ -95,7 +95,7 @@ def _question(field: Field) -> Question:
     return Question(
         key=field.key,
         type=definition.type,
-        label=definition.label,
+        label=definition.shown_label,
         instructions=" ".join(filter(None, hints)),
         place=next((n for n, each in enumerate(template.fields) if each.id == field.key), 0),
         choices=choices,

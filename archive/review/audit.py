@@ -65,7 +65,7 @@ def audit(collection: Collection) -> Audit:
     sums = tallies.sums(collection.batches.all(), Of.AUDIT)
     versions = TemplateVersion.objects.filter(template__collection=collection).order_by("pk")
     sampled = [v for v in versions if f"version {v.pk}" in sums]
-    labels = {f.id: f.label for version in sampled for f in version.definition.enabled_fields}
+    labels = {f.id: f.shown_label for version in sampled for f in version.definition.enabled_fields}
     return Audit(
         overall=_rates(sums, ALL, ""),
         fields={key: _rates(sums, key, label) for key, label in labels.items()},

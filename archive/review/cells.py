@@ -71,7 +71,7 @@ def around(page: Page, record: Record, key: str) -> list[Cell]:
 
 def _cells(row: Row, fields: Iterable[Field], template: RecordTemplate) -> list[Cell]:
     return [
-        _field_cell(row.values[field.id], field.label, allowed_values(field, template))
+        _field_cell(row.values[field.id], field.shown_label, allowed_values(field, template))
         for field in fields
         if field.id in row.values
     ]

@@ -35,7 +35,7 @@ def history(page: Page) -> list[Entry]:
 def _answers(page: Page) -> Iterator[Entry]:
     read = Value.objects.filter(field__record__page=page).exclude(reading=None)
     stood = dict(read.values_list("field", "reading__written"))
-    labels = {field.id: field.label for field in page.definition.fields}
+    labels = {field.id: field.shown_label for field in page.definition.fields}
     answers = Answer.objects.filter(field__record__page=page).exclude(way=Way.KNOWN)
     for answer in answers.select_related("author", "field__record").order_by("pk"):
         text = answer.written or f"({answer.get_content_display().lower()})"
@@ -43,7 +43,7 @@ def _answers(page: Page) -> Iterator[Entry]:
             answer.created_at,
             answer.author,
             answer.field.record,
-            labels.get(answer.field.key) or answer.field.definition.label,
+            labels.get(answer.field.key) or answer.field.definition.shown_label,
             # Only an edit replaces what stood. Any other answer is one voice among several.
             stood.get(answer.field_id, "") if answer.way == Way.EDITOR else "",
             text,

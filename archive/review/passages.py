@@ -76,7 +76,7 @@ def _offer(record: Record, words: Sequence[TaggedWord], place: int) -> Offer | N
         if fits[place] and not field.many and (found := stored.first()):
             start = max((n + 1 for n in range(place) if not fits[n]), default=0)
             stop = [*fits, False].index(False, place)
-            return Offer(found.pk, field.label, _text(words[start:stop]).strip(",.;: "))
+            return Offer(found.pk, field.shown_label, _text(words[start:stop]).strip(",.;: "))
     return None
 
 

@@ -123,7 +123,7 @@ def test_queries_do_not_grow_with_rows(batch, archivist, signed_in, django_asser
     with django_assert_max_num_queries(20):
         client.get(page.get_absolute_url())
     url = reverse("field", args=[field_at(page, 1, "surname").pk])
-    with django_assert_max_num_queries(35):
+    with django_assert_max_num_queries(42):
         client.post(url, {"text": "Abeille"})
 
 

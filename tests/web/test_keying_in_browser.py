@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from archive.models import Answer, Collection, Mode, Note, PageSample, Role, Task
 from archive.review import missed_rows, queue, sampling
+from archive.review.suggestions import suggest
 
 from .browsing import expect_field, expect_sent, next_task, sign_in, type_in
 from .building import field_at, key, member, read_page, take
@@ -259,6 +260,16 @@ def test_an_arbitrator_picks_by_one_key_or_types_another(page, volunteer, other,
         ("Abet", "arbitrated"),
         ("1903-06-01", "arbitrated"),
     ]
+
+
+def test_a_readers_suggestion_is_decided_by_one_key(page, volunteer, arbitrator, start):
+    key(field := field_at(page, 1, "surname"), "Abel", volunteer)
+    suggest(field, "Abeil", "<b>My grandmother</b>")
+    tab = start(arbitrator)
+    said = ["in the index now", "a reader: <b>My grandmother</b>"]
+    expect(tab.locator("#readings small")).to_have_text(said)
+    next_task(tab, lambda: press(tab, "2"))
+    assert keyed(tab) == ["Abel", "Abeil"]
 
 
 def test_enter_confirms_the_machines_reading_and_typing_corrects_it(batch, start, monkeypatch):

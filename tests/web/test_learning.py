@@ -7,6 +7,7 @@ from django.utils import timezone
 import recognition
 from archive import tasks
 from archive.catalogue.sample import load_sample
+from archive.jobs import claims
 from archive.learning import lessons
 from archive.learning.starters import Candidate, covering
 from archive.learning.teaching import teach_waiting
@@ -102,10 +103,10 @@ def test_a_ditto_shares_the_risk_of_an_accepted_source_only():
     assert wrong <= 0.02 * len(passed)
 
 
-def test_a_dead_workers_lesson_is_taken_up_again_and_fails_the_third_time(collection):
+def test_a_dead_workers_lesson_is_taken_up_again_and_fails_in_the_end(collection):
     lessons.start_lesson(collection)
     assert lessons.start_lesson(collection) is None
-    for attempt, expected in [(1, "waiting"), (3, "failed")]:
+    for attempt, expected in [(1, "waiting"), (claims.MAX_DEATHS, "failed")]:
         past = timezone.now() - timedelta(seconds=1)
         LearntModel.objects.update(state="learning", attempt=attempt, lease_until=past)
         lessons.sweep()
