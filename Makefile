@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 RECIPE := $(BIN)/python -m recognition.training
 
-.PHONY: run test lint bench bench-review bench-entities bench-interfaces bench-load faults fuzz data
+.PHONY: run test lint bench bench-review bench-entities bench-interfaces bench-load faults fuzz data translations
 
 run: .venv/installed
 	$(BIN)/kinscribe serve $(ARGS)
@@ -39,6 +39,9 @@ faults: .venv/installed-dev
 fuzz: .venv/installed-dev
 	$(BIN)/pip install --editable '.[fuzz]'
 	$(BIN)/python -m fuzz $(ARGS)
+
+translations: .venv/installed-dev
+	$(BIN)/python -m translating
 
 # SHEETS are folders of census sheets.
 data: .venv/installed-dev

@@ -147,7 +147,7 @@ def _decode(file: Path | BinaryIO, frame: int, grey: bool) -> Image.Image:
 def _picture(image: Image.Image, frame: int, grey: bool) -> Image.Image:
     place = next(islice(_page_frames(image), frame, None), None)
     if place is None:
-        raise InputError(gettext("it has no page {frame}").format(frame=frame + 1))
+        raise InputError(gettext("it has no page {number}").format(number=frame + 1))
     image.seek(place)
     across, down = _stretch(image)
     _check_size(round(image.width * across), round(image.height * down))

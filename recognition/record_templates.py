@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 import msgspec
 
+from recognition.language import as_shown, gettext
 from recognition.tagging.tags import CATEGORIES, PERSONS
 
 RESERVED_IDS = {
@@ -63,6 +64,14 @@ class Field(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaul
     # What it means in a family tree. Left empty, they follow from its type, tags and label.
     whose: Literal["", Whose] = ""
     fact: Literal["", Fact] = ""
+
+    @property
+    def shown_label(self) -> str:
+        return as_shown(self.label)
+
+    @property
+    def shown_instructions(self) -> str:
+        return as_shown(self.instructions)
 
     def takes(self, category: str, person: str) -> bool:
         return category in self.categories and (not self.persons or person in self.persons)
@@ -139,32 +148,64 @@ class RecordTemplate(msgspec.Struct, frozen=True, forbid_unknown_fields=True, om
         _check_prose(self)
         for name in ids + placed + spotted + [n for kind in self.kinds for n in kind.fields]:
             if name in RESERVED_IDS:
-                raise ValueError(f"the field id `{name}` is reserved for a column of the index")
+                raise ValueError(
+                    gettext("the field id `{name}` is reserved for a column of the index").format(
+                        name=name
+                    )
+                )
             if ids.count(name) != 1:
-                raise ValueError(f"`fields` must define `{name}` exactly once")
+                raise ValueError(
+                    gettext("`fields` must define `{name}` exactly once").format(name=name)
+                )
             if self.kind != "prose" and (name in placed) == (name in spotted):
-                raise ValueError(f"`{name}` must be placed either by `columns` or by `spots`")
+                raise ValueError(
+                    gettext("`{name}` must be placed either by `columns` or by `spots`").format(
+                        name=name
+                    )
+                )
             if placed.count(name) > 1 and self.field(name).type != "ticks":
-                raise ValueError(f"`columns` must place `{name}` exactly once")
+                raise ValueError(
+                    gettext("`columns` must place `{name}` exactly once").format(name=name)
+                )
         for name in (name for each in self.agreements for name in (each.when, each.then)):
             if name not in placed:
-                raise ValueError(f"`agreements` names `{name}`, which no column holds")
+                raise ValueError(
+                    gettext("`agreements` names `{name}`, which no column holds").format(name=name)
+                )
         for field in self.fields:
             if field.type == "choice" and not field.choices:
-                raise ValueError(f"the field `{field.id}` is a choice, so it needs `choices`")
+                raise ValueError(
+                    gettext("the field `{id}` is a choice, so it needs `choices`").format(
+                        id=field.id
+                    )
+                )
         for number, column in enumerate(self.columns, 1):
             ticked = [self.field(name).type == "ticks" for name in column.fields]
             if (any(ticked) or column.tick) and not (ticked == [True] and column.tick):
-                raise ValueError(f"column {number} needs both a `tick` and one `ticks` field")
+                raise ValueError(
+                    gettext("column {number} needs both a `tick` and one `ticks` field").format(
+                        number=number
+                    )
+                )
         if (self.kind == "table") != bool(placed):
-            raise ValueError("a table needs `columns` with fields in them, and a form has none")
+            raise ValueError(
+                gettext("a table needs `columns` with fields in them, and a form has none")
+            )
         if self.lines and not self.body:
-            raise ValueError("`lines` needs `body`")
+            raise ValueError(gettext("`lines` needs `body`"))
         for area in filter(None, [self.body, *(each.box for each in self.spots + self.anchors)]):
             if area[0] >= area[2] or area[1] >= area[3]:
-                raise ValueError(f"the box {list(area)} must be left, top, right, bottom")
+                raise ValueError(
+                    gettext("the box {area} must be left, top, right, bottom").format(
+                        area=list(area)
+                    )
+                )
         if not 1000 <= self.years[0] <= self.years[1] <= 2999:
-            raise ValueError("`years` must be a first and a last year, from 1000 to 2999")
+            raise ValueError(gettext("`years` must be a first and a last year, from 1000 to 2999"))
+
+    @property
+    def shown_title(self) -> str:
+        return as_shown(self.title)
 
     @property
     def enabled_fields(self) -> tuple[Field, ...]:
@@ -182,24 +223,40 @@ class RecordTemplate(msgspec.Struct, frozen=True, forbid_unknown_fields=True, om
 def _check_prose(template: RecordTemplate) -> None:
     if template.kind != "prose":
         if template.kinds or any(field.categories for field in template.fields):
-            raise ValueError('`kinds` and `categories` need kind = "prose"')
+            raise ValueError(gettext('`kinds` and `categories` need kind = "prose"'))
         return
     if template.columns or template.spots:
-        raise ValueError("prose has no `columns` or `spots`: give each field `categories`")
+        raise ValueError(gettext("prose has no `columns` or `spots`: give each field `categories`"))
     for field in template.fields:
-        _check_tags(f"the field `{field.id}`", field.categories, field.persons + field.kin)
+        _check_tags(
+            gettext("the field `{id}`").format(id=field.id),
+            field.categories,
+            field.persons + field.kin,
+        )
         names = {kind.name for kind in template.kinds}
         if not (field.categories or (field.type == "choice" and names)):
-            raise ValueError(f"the field `{field.id}` needs `categories`")
+            raise ValueError(gettext("the field `{id}` needs `categories`").format(id=field.id))
         if not (field.categories or names <= set(field.choices)):
-            raise ValueError(f"the field `{field.id}` needs each kind's name among its `choices`")
+            raise ValueError(
+                gettext("the field `{id}` needs each kind's name among its `choices`").format(
+                    id=field.id
+                )
+            )
         if field.type == "ticks":
-            raise ValueError(f"the field `{field.id}` cannot be `ticks` in prose")
+            raise ValueError(
+                gettext("the field `{id}` cannot be `ticks` in prose").format(id=field.id)
+            )
     for kind in template.kinds:
-        _check_tags(f"the kind “{kind.name}”", kind.categories, kind.persons)
+        _check_tags(
+            gettext("the kind “{name}”").format(name=kind.name), kind.categories, kind.persons
+        )
 
 
 def _check_tags(owner: str, categories: tuple[str, ...], persons: tuple[str, ...]) -> None:
     for given, known in ((categories, CATEGORIES), (persons, PERSONS)):
         if unknown := [name for name in given if name not in known]:
-            raise ValueError(f"{owner} cannot have “{unknown[0]}”; use one of {', '.join(known)}")
+            raise ValueError(
+                gettext("{owner} cannot have “{unknown}”; use one of {known}").format(
+                    owner=owner, unknown=unknown[0], known=", ".join(known)
+                )
+            )

@@ -140,9 +140,9 @@ def _add(scan: Scan, scans: dict[str, Scan]) -> None:
     if first is not scan and not _one_file(first, scan):
         raise InputError(
             gettext(
-                "{path} and {path2} would both be the page `{name}`: rename one, or "
+                "{path} and {other} would both be the page `{name}`: rename one, or "
                 "give a folder that holds both under different paths"
-            ).format(path=first.path, path2=scan.path, name=scan.name)
+            ).format(path=first.path, other=scan.path, name=scan.name)
         )
 
 

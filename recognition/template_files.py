@@ -10,6 +10,7 @@ import tomlkit
 
 from recognition import template_mistakes
 from recognition.errors import InputError
+from recognition.language import gettext
 from recognition.record_templates import RecordTemplate
 
 PRESETS = Path(__file__).with_name("presets")
@@ -27,7 +28,11 @@ def load_template(name_or_file: str | Path) -> RecordTemplate:
     )
     if not path.is_file():
         presets = ", ".join(preset_names())
-        raise InputError(f"{name_or_file} is neither a file nor a preset ({presets})")
+        raise InputError(
+            gettext("{name_or_file} is neither a file nor a preset ({presets})").format(
+                name_or_file=name_or_file, presets=presets
+            )
+        )
     with path.open("rb") as file:
         return read_template(str(path), file.read(MAX_BYTES + 1))
 
@@ -43,8 +48,9 @@ def checked_template(data: dict[str, Any]) -> RecordTemplate:
     data = {"format": FORMAT} | data
     if type(data["format"]) is int and data["format"] > FORMAT:
         raise InputError(
-            f"it was made by a later Kinscribe (template format {data['format']})."
-            " Upgrade to use it."
+            gettext(
+                "it was made by a later Kinscribe (template format {number}). Upgrade to use it."
+            ).format(number=data["format"])
         )
     try:
         template = msgspec.convert(data, RecordTemplate)
@@ -65,12 +71,16 @@ def template_text(template: RecordTemplate) -> str:
 
 def _parsed(content: bytes) -> dict[str, Any]:
     if len(content) > MAX_BYTES:
-        raise InputError(f"a template file is at most {MAX_BYTES // 1000} kB")
+        raise InputError(
+            gettext("a template file is at most {limit} kB").format(limit=MAX_BYTES // 1000)
+        )
     try:
         text = content.decode("utf-8-sig")
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
-        raise InputError(f"line {line} is not UTF-8 text: save the file as UTF-8") from error
+        raise InputError(
+            gettext("line {line} is not UTF-8 text: save the file as UTF-8").format(line=line)
+        ) from error
     # Text pasted from mail or a web page has no-break spaces, and old Macs end lines with CR.
     text = re.sub(r"\r\n?", "\n", text)
     text = re.sub(r"(?m)^[^\"'\n]+", lambda start: start[0].replace("\xa0", " "), text)
@@ -79,4 +89,6 @@ def _parsed(content: bytes) -> dict[str, Any]:
     except tomllib.TOMLDecodeError as error:
         raise InputError(template_mistakes.in_syntax(str(error), text)) from error
     except (RecursionError, ValueError) as error:
-        raise InputError("it has brackets nested too deeply, or a number far too long") from error
+        raise InputError(
+            gettext("it has brackets nested too deeply, or a number far too long")
+        ) from error

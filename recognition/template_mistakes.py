@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 from typing import Any, get_args, get_type_hints
 
+from recognition.language import gettext, gettext_noop
 from recognition.record_templates import (
     Agreement,
     Anchor,
@@ -27,22 +28,30 @@ MOST = {"fields": 200, "columns": 100, "spots": 400, "anchors": 400, "agreements
 LARGEST_NUMBER = 1_000_000
 
 _WANTED: dict[Any, str] = {  # by a setting's name, or else by its type
-    "id": "up to 60 small letters, digits and underscores, starting with a letter",
-    "width": "a number above 0",
-    "lines": "a whole number from 0 to 200",
-    "years": "a first and a last year, such as [1850, 1900]",
-    **dict.fromkeys(["box", "body"], "four whole numbers, [left, top, right, bottom]"),
-    tuple[str, ...]: 'a list of texts, such as ["a", "b"]',
-    bool: "true or false, without quotation marks",
-    str: "text in quotation marks",
+    "id": gettext_noop("up to 60 small letters, digits and underscores, starting with a letter"),
+    "width": gettext_noop("a number above 0"),
+    "lines": gettext_noop("a whole number from 0 to 200"),
+    "years": gettext_noop("a first and a last year, such as [1850, 1900]"),
+    **dict.fromkeys(
+        ["box", "body"], gettext_noop("four whole numbers, [left, top, right, bottom]")
+    ),
+    tuple[str, ...]: gettext_noop('a list of texts, such as ["a", "b"]'),
+    bool: gettext_noop("true or false, without quotation marks"),
+    str: gettext_noop("text in quotation marks"),
 }
 _SYNTAX = {
-    "Cannot overwrite|Duplicate": "this is given twice",
-    "Cannot declare|Cannot mutate": "start each entry with double brackets, as in [[fields]]",
-    'Illegal character|Unterminated|Expected "\'"': "a closing quotation mark is missing",
-    "Unclosed array": "a comma or a closing ] is missing here or just above",
-    "Unescaped": "write a backslash twice",
-    "Invalid value": 'put text in "straight quotation marks"; true and false have small letters',
+    "Cannot overwrite|Duplicate": gettext_noop("this is given twice"),
+    "Cannot declare|Cannot mutate": gettext_noop(
+        "start each entry with double brackets, as in [[fields]]"
+    ),
+    'Illegal character|Unterminated|Expected "\'"': gettext_noop(
+        "a closing quotation mark is missing"
+    ),
+    "Unclosed array": gettext_noop("a comma or a closing ] is missing here or just above"),
+    "Unescaped": gettext_noop("write a backslash twice"),
+    "Invalid value": gettext_noop(
+        'put text in "straight quotation marks"; true and false have small letters'
+    ),
 }
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff]")
 Data = dict[str, Any]
@@ -53,10 +62,12 @@ def in_syntax(error: str, text: str) -> str:
     at = re.search(r"at line (\d+)", error)
     number = min(int(at[1]), len(lines)) if at else len(lines)
     advice = next(
-        (words for sign, words in _SYNTAX.items() if re.search(sign, error)),
-        'write one setting a line, such as label = "Surname"',
+        (gettext(words) for sign, words in _SYNTAX.items() if re.search(sign, error)),
+        gettext('write one setting a line, such as label = "Surname"'),
     )
-    return f"line {number} ({lines[number - 1].strip()[:60]}): {advice}"
+    return gettext("line {number} ({text}): {advice}").format(
+        number=number, text=lines[number - 1].strip()[:60], advice=advice
+    )
 
 
 def in_content(error: str, data: Data) -> str:
@@ -78,43 +89,56 @@ def past_limits(data: Data) -> Iterator[str]:
     yield from _bad_values({key: data[key] for key in data.keys() - SECTIONS})
     for section, most in MOST.items():
         if len(data.get(section, ())) > most:
-            yield f"a template has at most {most} {section}"
+            yield gettext("a template has at most {limit} {section}").format(
+                limit=most, section=section
+            )
         for index, entry in enumerate(data.get(section, ())):
             yield from (f"{_place(data, section, index)}: {bad}" for bad in _bad_values(entry))
     if not any(field.get("enabled", True) for field in data["fields"]):
-        yield "leave at least one field switched on"
+        yield gettext("leave at least one field switched on")
 
 
 def _bad_values(entry: Data) -> Iterator[str]:
     for key, values in entry.items():
         for value in values if isinstance(values, list | tuple) else [values]:
             if isinstance(value, int | float) and abs(value) > LARGEST_NUMBER:
-                yield f"`{key}` cannot be over {LARGEST_NUMBER:,}"
+                yield gettext("`{key}` cannot be over {limit:,}").format(
+                    key=key, limit=LARGEST_NUMBER
+                )
             elif isinstance(value, str) and _CONTROL.search(value):
-                yield f"`{key}` holds an invisible control character: type it again"
+                yield gettext("`{key}` holds an invisible control character: type it again").format(
+                    key=key
+                )
             elif key in ("title", "label", "choices") and not value.strip():
-                yield f"`{key}` cannot be empty"
+                yield gettext("`{key}` cannot be empty").format(key=key)
 
 
 def _reworded(problem: str, path: str, struct: Any, entry: Any) -> str:
     hints = get_type_hints(struct)
     if missing := re.match(r"Object missing required field `(.*)`", problem):
-        return f"`{missing[1]}` is missing"
+        return gettext("`{missing}` is missing").format(missing=missing[1])
     if unknown := re.match(r"Object contains unknown field `(.*)`", problem, re.DOTALL):
-        return f"there is no setting `{unknown[1]}` here; {_instead(unknown[1], list(hints))}"
+        return gettext("there is no setting `{unknown}` here; {instead}").format(
+            unknown=unknown[1], instead=_instead(unknown[1], list(hints))
+        )
     key = re.match(r"\.?(\w*)", path)[1]  # type: ignore[index]
     if not key or (struct is RecordTemplate and key in SECTIONS):
-        return f"start each entry with double brackets, as in [[{key or 'fields'}]]"
+        return gettext("start each entry with double brackets, as in [[{key}]]").format(
+            key=key or "fields"
+        )
     allowed = [str(each) for each in get_args(hints[key]) if isinstance(each, str | int)]
     if allowed:
-        return f"`{key}` cannot be “{entry[key]}”; {_instead(str(entry[key]), allowed)}"
-    return f"`{key}` must be {_WANTED.get(key) or _WANTED.get(hints[key], 'of another kind')}"
+        return gettext("`{key}` cannot be “{entry}”; {instead}").format(
+            key=key, entry=entry[key], instead=_instead(str(entry[key]), allowed)
+        )
+    wanted = _WANTED.get(key) or _WANTED.get(hints[key], gettext_noop("of another kind"))
+    return gettext("`{key}` must be {wanted}").format(key=key, wanted=gettext(wanted))
 
 
 def _instead(given: str, allowed: Sequence[str]) -> str:
     if close := get_close_matches(given.lower(), allowed, 1, 0.7):
-        return f"did you mean `{close[0]}`?"
-    return "use one of " + ", ".join(filter(None, allowed))
+        return gettext("did you mean `{close}`?").format(close=close[0])
+    return gettext("use one of {known}").format(known=", ".join(filter(None, allowed)))
 
 
 def _places_named(problem: str, data: Data) -> Iterator[str]:

@@ -60,8 +60,8 @@ class _Allowance:
             raise InputError(
                 gettext(
                     "it unpacks to {size:.1f} GB, over the limit of {limit:g} GB or "
-                    "{limit2} times its own size"
-                ).format(size=size / 1024**3, limit=MAX_UNPACKED_BYTES / 1024**3, limit2=MAX_GROWTH)
+                    "{growth} times its own size"
+                ).format(size=size / 1024**3, limit=MAX_UNPACKED_BYTES / 1024**3, growth=MAX_GROWTH)
             )
         self.members -= len(entries)
         self.size -= size

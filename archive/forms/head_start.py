@@ -187,11 +187,11 @@ class MatchingForm(forms.Form):
 def _targets(template: RecordTemplate) -> Iterator[tuple[str, Any]]:
     yield from {"": _("Not used"), "page": _("Page name"), "row": _("Row on the page")}.items()
     for field in template.enabled_fields:
-        yield field.id, field.label
+        yield field.id, field.shown_label
         for part in PARTS.get(field.type, ()):
-            yield f"{field.id}:{part}", f"{field.label}: {PART_NAMES[part]}"
+            yield f"{field.id}:{part}", f"{field.shown_label}: {PART_NAMES[part]}"
     for surname, given in name_pairs(template):
-        yield f"{surname.id}+{given.id}", f"{surname.label} + {given.label}"
+        yield f"{surname.id}+{given.id}", f"{surname.shown_label} + {given.shown_label}"
     yield from zip(DOUBTS, DOUBT_NAMES, strict=True)
 
 

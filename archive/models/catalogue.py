@@ -80,7 +80,7 @@ class Template(models.Model):
     collection = models.ForeignKey(Collection, models.CASCADE, related_name="templates")
 
     def __str__(self) -> str:
-        return self.current.definition.title
+        return self.current.definition.shown_title
 
     @cached_property
     def current(self) -> "TemplateVersion":

@@ -8,6 +8,7 @@ from recognition.entities.values import UNREADABLE_DATE, is_ditto, is_unreadable
 from recognition.errors import InputError
 from recognition.formats.index_columns import PARTS, Matching
 from recognition.formats.index_dates import day_comes_first, day_numbers, standard_date
+from recognition.language import gettext
 from recognition.record_templates import Field, RecordTemplate
 
 _SPREADSHEET_ERROR = re.compile(r"#{3,}|#[A-ZÀ-Ü¡¿/0]{3,8}[!?]|#N/A|Err:\d{3}")
@@ -64,7 +65,11 @@ class Cells:
 
     def _value(self, text: str, field: Field) -> str:
         if _SPREADSHEET_ERROR.fullmatch(text):
-            raise InputError(f"`{text}` is a spreadsheet's error, not a value: type it again")
+            raise InputError(
+                gettext("`{text}` is a spreadsheet's error, not a value: type it again").format(
+                    text=text
+                )
+            )
         if field.type == "date":
             text = self.days[field.id].get(whole_number(text), whole_number(text))
             return standard_date(text, self.day_first, field, self.template)
@@ -85,7 +90,11 @@ class Cells:
         elif not words or is_unreadable(name) or is_ditto(name):
             parts = [name, name]
         else:
-            raise InputError(f"`{name}` does not show its surname: write it as `Surname, Given`")
+            raise InputError(
+                gettext("`{name}` does not show its surname: write it as `Surname, Given`").format(
+                    name=name
+                )
+            )
         return dict(zip(pair.split("+"), parts, strict=True))
 
 
@@ -114,6 +123,8 @@ def _fraction(text: str, field: Field) -> str:
     if field.type == "age" and len(numbers) == 2 and numbers[1] == 12:
         return f"{numbers[0]}/12"
     raise InputError(
-        f"`{text}` is a date that a spreadsheet made of `{field.id}`:"
-        " format the column as text, and type it again"
+        gettext(
+            "`{text}` is a date that a spreadsheet made of `{id}`: format the "
+            "column as text, and type it again"
+        ).format(text=text, id=field.id)
     )

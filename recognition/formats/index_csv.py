@@ -12,6 +12,7 @@ from recognition.formats.index_columns import Headings, Matching
 from recognition.formats.page_names import as_page_name
 from recognition.formats.spreadsheets import read_sheets
 from recognition.formats.workbooks import Sheet
+from recognition.language import gettext
 from recognition.record_templates import RecordTemplate
 from recognition.results import Record
 from recognition.text import fold
@@ -66,7 +67,9 @@ def read_index(path: Path, template: RecordTemplate) -> Index:
     try:
         return parse_index(path.read_bytes(), template)
     except OSError as error:
-        raise InputError(f"{path}: it cannot be opened: {error.strerror}") from error
+        raise InputError(
+            gettext("{path}: it cannot be opened: {why}").format(path=path, why=error.strerror)
+        ) from error
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
 
@@ -78,20 +81,32 @@ def parse_index(content: bytes, template: RecordTemplate) -> Index:
     headed = [(sheet, line) for sheet in sheets if (line := headings.header_line(sheet))]
     if not headed:
         ids = ", ".join(field.id for field in template.enabled_fields)
-        raise InputError(f"it has no header with a `page` column and any of {ids}")
+        raise InputError(
+            gettext("it has no header with a `page` column and any of {ids}").format(ids=ids)
+        )
     index: Index = {}
     for sheet, line in headed:
-        where = f"sheet “{sheet.name}”, " if len(sheets) > 1 else ""
+        where = gettext("sheet “{name}”, ").format(name=sheet.name) if len(sheets) > 1 else ""
         columns = headings.guess(dict(sheet.rows)[line])
         if twice := next((name for name in columns if name and columns.count(name) > 1), None):
-            raise InputError(f"{where}two of its columns are headed `{twice}`")
+            raise InputError(
+                gettext("{where}two of its columns are headed `{twice}`").format(
+                    where=where, twice=twice
+                )
+            )
         pages, faults = read_matched(sheet, Matching(line, columns), template)
         if faults:
-            raise InputError(f"{where}line {faults[0].line}: {faults[0].why}")
+            raise InputError(
+                gettext("{where}line {line}: {why}").format(
+                    where=where, line=faults[0].line, why=faults[0].why
+                )
+            )
         for page, rows in pages.items():
             if index.setdefault(page, rows) != rows:
                 raise InputError(
-                    f"{where}page `{page}` is on an earlier sheet too, with other rows"
+                    gettext(
+                        "{where}page `{page}` is on an earlier sheet too, with other rows"
+                    ).format(where=where, page=page)
                 )
     return index
 
@@ -144,8 +159,10 @@ class _Reader:
             if line <= self.matching.header or cells == self.header or self._is_header(cells):
                 continue
             if self.width and any(cells[self.width :]):
-                why = "it has more cells than the header:"
-                why += " a value that holds the separator needs quotation marks"
+                why = gettext(
+                    "it has more cells than the header: "
+                    "a value that holds the separator needs quotation marks"
+                )
                 self.faults.append(Fault(line, why))
             else:
                 yield line, self.matching.cells(cells)
@@ -171,13 +188,17 @@ class _Reader:
         names = [self.headings.field(name) for name in listed]
         unknown = {fold(name) for name, known in zip(listed, names, strict=True) if not known}
         if unknown and not unknown <= set(map(fold, self.header)):
-            raise InputError(f"`{column}` must name fields, joined by |, not `{cells[column]}`")
+            raise InputError(
+                gettext("`{column}` must name fields, joined by |, not `{cells}`").format(
+                    column=column, cells=cells[column]
+                )
+            )
         return frozenset(names).intersection(self.ids)
 
 
 def _page(cell: str) -> str:
     if not cell:
-        raise InputError("its `page` is empty: every row must name its page")
+        raise InputError(gettext("its `page` is empty: every row must name its page"))
     return as_page_name(whole_number(cell))
 
 
@@ -186,7 +207,11 @@ def _place(cell: str, above: dict[tuple[str, int], IndexRow]) -> tuple[str, int]
     if not (number := whole_number(cell)):
         return next(reversed(above), ("", 0))[0], len(above) + 1
     if not re.fullmatch(r"[0-9]{1,9}([.,][0-9]{0,9}| ?[a-zA-Z]{1,3})?", number):
-        raise InputError(f"its `row` must be a number such as 7 or 7a, not `{number}`")
+        raise InputError(
+            gettext("its `row` must be a number such as 7 or 7a, not `{number}`").format(
+                number=number
+            )
+        )
     if (number, 0) in above:
-        raise InputError(f"this page already has a row {number}")
+        raise InputError(gettext("this page already has a row {number}").format(number=number))
     return number, 0

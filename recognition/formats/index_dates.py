@@ -7,13 +7,14 @@ from collections.abc import Iterable
 from recognition.entities.months import MONTH_NAMES
 from recognition.entities.values import standardise
 from recognition.errors import InputError
+from recognition.language import gettext, gettext_noop
 from recognition.record_templates import Field, RecordTemplate
 
 _ISO = re.compile(r"[0-9X]{4}(-[0-9X]{2}){1,2}")
 _FIGURES = re.compile(r"(\d\d?)[ ./-]+(\d\d?)[ ./-]+(\d\d|\d{4})(?: 0?0:00(?::00)?)?")
 _SERIAL = re.compile(r"-?[0-9]{1,6}")
 _DAY_ZERO = datetime.date(1899, 12, 30)
-_FIX = "write it as YYYY-MM-DD, or name the field in the row's `unsure` column"
+_FIX = gettext_noop("write it as YYYY-MM-DD, or name the field in the row's `unsure` column")
 
 
 def day_comes_first(dates: Iterable[str]) -> bool | None:
@@ -56,13 +57,23 @@ def standard_date(
     date = standardise(_month_named(written, day_first, template.language), field, template)
     first, last = template.years
     if not date:
-        raise InputError(f"`{written}` is not a date: {_FIX}")
+        raise InputError(
+            gettext("`{written}` is not a date: {fix}").format(written=written, fix=gettext(_FIX))
+        )
     if _ISO.fullmatch(written):
         return date
     if re.match(r"XX\d\d", date) and not re.search(r"[xX_?]{2}\d\d", written):
-        raise InputError(f"`{written}` does not say which century: {_FIX}")
+        raise InputError(
+            gettext("`{written}` does not say which century: {fix}").format(
+                written=written, fix=gettext(_FIX)
+            )
+        )
     if date[:4].isdigit() and not first <= int(date[:4]) <= last:
-        raise InputError(f"`{written}` is not in the template's years, {first} to {last}: {_FIX}")
+        raise InputError(
+            gettext("`{written}` is not in the template's years, {first} to {last}: {fix}").format(
+                written=written, first=first, last=last, fix=gettext(_FIX)
+            )
+        )
     return date
 
 
@@ -72,8 +83,10 @@ def _month_named(written: str, day_first: bool | None, language: str) -> str:
     first, second = int(match[1]), int(match[2])
     if day_first is None and _either_way(first, second):
         raise InputError(
-            f"`{written}` could be day first or month first, and the file's other dates"
-            f" do not settle which: {_FIX}"
+            gettext(
+                "`{written}` could be day first or month first, and the file's other "
+                "dates do not settle which: {fix}"
+            ).format(written=written, fix=gettext(_FIX))
         )
     day, month = (first, second) if first > 12 or day_first and second <= 12 else (second, first)
     return f"{day} {MONTH_NAMES[language][month - 1]} {match[3]}" if 1 <= month <= 12 else ""

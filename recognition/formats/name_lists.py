@@ -10,6 +10,7 @@ from typing import IO
 from recognition.errors import InputError
 from recognition.formats.spreadsheets import SEPARATORS, split_rows, text_lines
 from recognition.formats.workbooks import Row, is_workbook, read_workbook
+from recognition.language import gettext
 from recognition.text import fold
 
 MOST_MEGABYTES, MOST_NAMES, LONGEST_NAME = 5, 100_000, 100
@@ -44,7 +45,7 @@ class NameList:
 def read_name_list(file: IO[bytes], kind: str) -> NameList:
     content = file.read(MOST_MEGABYTES * 2**20 + 1)
     if len(content) > MOST_MEGABYTES * 2**20:
-        raise InputError(f"it is over the limit of {MOST_MEGABYTES} MB")
+        raise InputError(gettext("it is over the limit of {limit} MB").format(limit=MOST_MEGABYTES))
     rows = _sheet_rows(content, kind) if is_workbook(content) else _rows(text_lines(content), kind)
     start, header = _start(rows, kind)
     names, counts = _columns(header, [cells for _, cells in rows[start:]], kind)
@@ -69,7 +70,11 @@ def _sheet_rows(content: bytes, kind: str) -> list[Row]:
             if re.fullmatch(HEADINGS[kind], fold(sheet.name)) or _is_headed(sheet.rows, kind)
         ]
         if len(sheets) != 1:
-            raise InputError(f"it has several sheets: head the list `{kind}` on just one of them")
+            raise InputError(
+                gettext("it has several sheets: head the list `{kind}` on just one of them").format(
+                    kind=kind
+                )
+            )
     return [(line, list(map(_tidy, cells))) for sheet in sheets for line, cells in sheet.rows]
 
 
@@ -113,7 +118,11 @@ def _start(rows: list[Row], kind: str) -> tuple[int, list[str]]:
             return at + 1, cells
     for cell in (cell for cells in top[:1] for cell in cells):
         if any(re.fullmatch(words, fold(cell)) for words in HEADINGS.values()):
-            raise InputError(f"it is headed `{cell}`, so it seems to be another kind of list")
+            raise InputError(
+                gettext("it is headed `{cell}`, so it seems to be another kind of list").format(
+                    cell=cell
+                )
+            )
     counted = [any(map(_NUMBER.fullmatch, cells)) for _, cells in rows]
     if 2 * sum(counted) > len(rows) and any(counted[:MOST_TITLE_ROWS]):
         worded = [at for at in range(counted.index(True)) if " " in " ".join(top[at]).strip()]
@@ -147,14 +156,19 @@ def _columns(header: list[str], body: list[list[str]], kind: str) -> tuple[int, 
     numbers = [at for at, cells in columns.items() if _mostly_numbers(cells)]
     if (names := _name_column(header, kind)) is not None:
         if any(any(cells[len(header) :]) for cells in body) and len(header) > 1:
-            raise InputError("a row has more cells than the header: check its quotation marks")
+            raise InputError(
+                gettext("a row has more cells than the header: check its quotation marks")
+            )
         headed = (at for at in numbers if re.fullmatch(_COUNT, fold(_cell(header, at)) or "n"))
         return names, next(headed, None)
     texts = [at for at, cells in columns.items() if cells and at not in numbers]
     counts = [at for at in numbers if not _is_numbering(columns[at])]
     if len(texts) > 1 or len(counts) > 1:
         raise InputError(
-            f"it has several columns: head the one with the names `{kind}`, and any counts `count`"
+            gettext(
+                "it has several columns: head the one with the names `{kind}`, and any "
+                "counts `count`"
+            ).format(kind=kind)
         )
     return (texts[0] if texts else 0), (counts[0] if counts else None)
 
@@ -192,7 +206,11 @@ def _count(cell: str, line: int) -> float:
     if _EXPONENT.fullmatch(cell):
         return max(1, round(float(cell.replace(",", "."))))
     if not (whole := _WHOLE.fullmatch(cell)):
-        raise InputError(f"line {line}: a count must be a whole number, not `{cell}`")
+        raise InputError(
+            gettext("line {line}: a count must be a whole number, not `{cell}`").format(
+                line=line, cell=cell
+            )
+        )
     return max(1, int(re.sub(r"\D", "", whole[1])))
 
 
@@ -203,9 +221,13 @@ def _merged(found: list[tuple[str, float]]) -> dict[str, float]:
     for name, count in found:
         counts.update({spellings.setdefault(name.casefold(), _recased(name)): count})
     if not counts:
-        raise InputError("it holds no names")
+        raise InputError(gettext("it holds no names"))
     if len(counts) > MOST_NAMES:
-        raise InputError(f"it holds {len(counts):,} names, and the limit is {MOST_NAMES:,}")
+        raise InputError(
+            gettext("it holds {counts:,} names, and the limit is {limit:,}").format(
+                counts=len(counts), limit=MOST_NAMES
+            )
+        )
     return dict(counts)
 
 

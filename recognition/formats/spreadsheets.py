@@ -9,6 +9,7 @@ from itertools import chain
 
 from recognition.errors import InputError
 from recognition.formats.workbooks import Row, Sheet, is_workbook, read_workbook
+from recognition.language import gettext
 
 SEPARATORS = ",;\t|"
 LINES_ABOVE_HEADER = 30
@@ -54,7 +55,9 @@ def text_lines(content: bytes) -> list[str]:
     try:
         text = content.decode("utf-16" if marked else "utf-8-sig")
     except UnicodeDecodeError as error:
-        raise InputError("it is not UTF-8 text: save it as XLSX or as `CSV UTF-8`") from error
+        raise InputError(
+            gettext("it is not UTF-8 text: save it as XLSX or as `CSV UTF-8`")
+        ) from error
     return io.StringIO(text, newline="").readlines()
 
 
@@ -68,7 +71,11 @@ def split_rows(lines: list[str], separator: str, above: int = 0) -> Iterator[Row
                 yield number, cells
             number = above + reader.line_num + 1
     except csv.Error as error:
-        raise InputError(f"line {number}: check its quotation marks ({error})") from error
+        raise InputError(
+            gettext("line {number}: check its quotation marks ({error})").format(
+                number=number, error=error
+            )
+        ) from error
 
 
 def literal(cell: object) -> str:

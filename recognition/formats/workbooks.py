@@ -12,6 +12,7 @@ from typing import Any
 
 from recognition.entities.months import MONTH_NAMES
 from recognition.errors import InputError
+from recognition.language import gettext
 
 MOST_UNPACKED_MEGABYTES, MOST_CELLS = 200, 3_000_000
 MOST_DAYS = 600_000  # either side of 1900
@@ -41,8 +42,10 @@ def read_workbook(content: bytes) -> list[Sheet]:
         raise
     except Exception as error:  # openpyxl has no one exception for a damaged file
         raise InputError(
-            "it is damaged, has a password, or is in another format, such as XLS or ODS:"
-            " save it as XLSX or as `CSV UTF-8`"
+            gettext(
+                "it is damaged, has a password, or is in another format, such as XLS or "
+                "ODS: save it as XLSX or as `CSV UTF-8`"
+            )
         ) from error
     return [sheet for sheet in sheets if sheet.rows]
 
@@ -55,7 +58,11 @@ class _Reader:
         self.unescape = unescape
         with zipfile.ZipFile(io.BytesIO(content)) as package:
             if sum(each.file_size for each in package.infolist()) > MOST_UNPACKED_MEGABYTES * 2**20:
-                raise InputError(f"it unpacks to over {MOST_UNPACKED_MEGABYTES} MB, so split it")
+                raise InputError(
+                    gettext("it unpacks to over {limit} MB, so split it").format(
+                        limit=MOST_UNPACKED_MEGABYTES
+                    )
+                )
             maker = package.read(_MAKER) if _MAKER in package.namelist() else b""
         self.book: Any = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
         # Excel gives 1900 a 29 February and LibreOffice does not. openpyxl would take Excel's side.
@@ -99,7 +106,9 @@ class _Reader:
     def _count(self, cells: int) -> None:
         self.cells += cells
         if self.cells > MOST_CELLS:
-            raise InputError(f"it has over {MOST_CELLS:,} cells, so split it")
+            raise InputError(
+                gettext("it has over {limit:,} cells, so split it").format(limit=MOST_CELLS)
+            )
 
 
 def _merged(sheet: Any) -> Iterator[tuple[int, int, int]]:

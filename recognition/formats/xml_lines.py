@@ -10,6 +10,7 @@ from lxml import etree
 
 from recognition.arrays import Floats
 from recognition.errors import InputError
+from recognition.language import gettext
 
 MOST_MEGABYTES, MOST_LINES, LONGEST_LINE, FARTHEST = 20, 5_000, 5_000, 1e7
 _NUMBER = re.compile(r"-?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
@@ -41,32 +42,36 @@ def parse_xml_lines(content: bytes) -> TruthPage:
     pages = root.findall(".//{*}Page")
     kind = root.tag.rpartition("}")[2]
     if kind not in ("alto", "PcGts") or not pages:
-        raise InputError("it is neither PAGE nor ALTO")
+        raise InputError(gettext("it is neither PAGE nor ALTO"))
     if len(pages) > 1:
-        raise InputError("it holds several pages: export a file for each")
+        raise InputError(gettext("it holds several pages: export a file for each"))
     page = _alto(root, pages[0]) if kind == "alto" else _page(pages[0])
     if any(size and size < 1 for size in (page.width, page.height)):
-        raise InputError("its page has an impossible size")
+        raise InputError(gettext("its page has an impossible size"))
     if len(page.lines) > MOST_LINES:
-        raise InputError(f"it has over {MOST_LINES:,} lines")
+        raise InputError(gettext("it has over {limit:,} lines").format(limit=MOST_LINES))
     if any(len(line.text) > LONGEST_LINE for line in page.lines):
-        raise InputError(f"it has a line of over {LONGEST_LINE:,} characters")
+        raise InputError(
+            gettext("it has a line of over {limit:,} characters").format(limit=LONGEST_LINE)
+        )
     return page
 
 
 def _root(content: bytes) -> etree._Element:
     """libxml2 itself refuses elements nested over 256 deep."""
     if len(content) > MOST_MEGABYTES * 2**20:
-        raise InputError(f"it is over the limit of {MOST_MEGABYTES} MB")
+        raise InputError(gettext("it is over the limit of {limit} MB").format(limit=MOST_MEGABYTES))
     parser = etree.XMLParser(
         resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True
     )
     try:
         root = etree.fromstring(content.lstrip(), parser)
     except (etree.XMLSyntaxError, ValueError) as error:
-        raise InputError(f"it is not valid PAGE or ALTO: {error}") from error
+        raise InputError(
+            gettext("it is not valid PAGE or ALTO: {error}").format(error=error)
+        ) from error
     if root.getroottree().docinfo.internalDTD is not None:
-        raise InputError("it has a DOCTYPE, which PAGE and ALTO do not use")
+        raise InputError(gettext("it has a DOCTYPE, which PAGE and ALTO do not use"))
     return root
 
 
@@ -74,7 +79,9 @@ def _alto(root: etree._Element, page: etree._Element) -> TruthPage:
     width, height = _number(page, "WIDTH"), _number(page, "HEIGHT")
     unit = root.findtext(".//{*}MeasurementUnit", "pixel").strip()
     if unit != "pixel" and not (width and height):
-        raise InputError(f"it measures in {unit}, and does not give the page's size")
+        raise InputError(
+            gettext("it measures in {unit}, and does not give the page's size").format(unit=unit)
+        )
     image = root.findtext(".//{*}sourceImageInformation/{*}fileName", "").strip()
     return TruthPage(width, height, image, list(map(_alto_line, page.iter("{*}TextLine"))))
 
@@ -166,5 +173,5 @@ def _number(element: etree._Element, attribute: str) -> float:
 def _numbers(text: str) -> list[float]:
     numbers = list(map(float, _NUMBER.findall(text)))
     if any(abs(number) > FARTHEST for number in numbers):
-        raise InputError(f"it has a coordinate of over {FARTHEST:,.0f}")
+        raise InputError(gettext("it has a coordinate of over {limit:,.0f}").format(limit=FARTHEST))
     return numbers

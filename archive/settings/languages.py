@@ -1,0 +1,4 @@
+"""The interface's languages. Each but English has a catalogue in archive/locale/."""
+
+LANGUAGE_CODE = "en"
+LANGUAGES = [("en", "English"), ("fr", "French"), ("es", "Spanish")]
