@@ -33,18 +33,22 @@ def _chain(error: BaseException | None) -> Iterator[BaseException]:
 def _outage(error: BaseException) -> Outage | None:
     if isinstance(error, OSError) and error.errno in FULL_DISK:
         return Outage.FULL
-    if isinstance(error, OperationalError):
-        return _of_database(error.__cause__)
+    if isinstance(error, sqlite3.Error):
+        return _of_sqlite(error)
+    if isinstance(error, OperationalError) and not isinstance(error.__cause__, sqlite3.Error):
+        return _of_postgres(error.__cause__)
     down = isinstance(error, InterfaceError | BrokerError) or _of_bucket(error)
     return Outage.DOWN if down else None
 
 
-def _of_database(cause: BaseException | None) -> Outage | None:
-    if isinstance(cause, sqlite3.Error):
-        code = cause.sqlite_errorcode & 0xFF
-        if code == sqlite3.SQLITE_FULL:
-            return Outage.FULL
-        return Outage.DOWN if code in SQLITE_TROUBLE else None
+def _of_sqlite(error: sqlite3.Error) -> Outage | None:
+    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    if code == sqlite3.SQLITE_FULL:
+        return Outage.FULL
+    return Outage.DOWN if code in SQLITE_TROUBLE else None
+
+
+def _of_postgres(cause: BaseException | None) -> Outage | None:
     state = getattr(cause, "sqlstate", None)  # none, if the server never answered
     if state == POSTGRES_FULL:
         return Outage.FULL

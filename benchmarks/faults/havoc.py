@@ -38,6 +38,7 @@ class Havoc:
     def __init__(self, installation: Installation, rng: random.Random) -> None:
         self.installation, self.rng = installation, rng
         self.done = Counter[str]()
+        self.filler = installation.folder / "filler"
 
     def plan(self, kills: int, full_disk: bool) -> list[Callable[[], None]]:
         kinds = [self.kill_worker, self.kill_web, self.kill_worker, self.kill_worker_command]
@@ -92,17 +93,20 @@ class Havoc:
         self.done["database restarts"] += 1
 
     def fill_disk(self) -> None:
-        """It is topped up all the time, since the servers free a little as they fail."""
-        filler = self.installation.folder / "filler"
-        with filler.open("ab", buffering=0) as file:
-            os.posix_fallocate(file.fileno(), 0, shutil.disk_usage(filler).free * 9 // 10)
+        with self.filler.open("ab", buffering=0) as file:
+            os.posix_fallocate(file.fileno(), 0, shutil.disk_usage(self.filler).free * 9 // 10)
             _write_until_full(file)
-            deadline = time.monotonic() + FULL_SECONDS
-            while time.monotonic() < deadline:
-                _write_until_full(file)
-                time.sleep(0.02)
-        filler.unlink()
         self.done["disks filled"] += 1
+
+    def free_disk_later(self) -> None:
+        """Until then it is topped up, since the servers free a little as they fail."""
+        if self.filler.exists():
+            deadline = time.monotonic() + FULL_SECONDS
+            with self.filler.open("ab", buffering=0) as file:
+                while time.monotonic() < deadline:
+                    _write_until_full(file)
+                    time.sleep(0.02)
+            self.filler.unlink()
 
 
 def _write_until_full(file: IO[bytes]) -> None:

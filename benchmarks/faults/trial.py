@@ -16,7 +16,7 @@ from typing import Any
 import psycopg
 
 from benchmarks.faults import poisoned
-from benchmarks.faults.havoc import FULL_SECONDS, Havoc
+from benchmarks.faults.havoc import Havoc
 from benchmarks.rig.installation import PAGES_DONE, Installation, wait_for
 from benchmarks.rig.pages import Sheet, sheet
 from benchmarks.rig.people import Acknowledged, Browser, Stopped, keying
@@ -121,11 +121,9 @@ def _interleave(
         if fault in (havoc.kill_web, havoc.fill_disk):
             _until(havoc, havoc.installation.is_serving)
         time.sleep(havoc.rng.uniform(0, 0.5))
-        delay = FULL_SECONDS / 2 if fault == havoc.fill_disk else 0
-        meanwhile = threading.Timer(delay, archivist.send, [sheets[last:due]])
-        meanwhile.start()
         fault()
-        meanwhile.join()
+        archivist.send(sheets[last:due])
+        havoc.free_disk_later()
         sent = due
     archivist.send(sheets[sent:])
 
