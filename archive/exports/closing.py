@@ -51,7 +51,10 @@ def checks(batch: Batch) -> list[Check]:
         Check(_("Pages that failed"), _pages(batch, failed)),
         _folios(batch),
         *(
-            Check(_("Gaps and repeats in “%s”") % field.label, _act_numbers(batch, each.pk, field))
+            Check(
+                _("Gaps and repeats in “%s”") % field.shown_label,
+                _act_numbers(batch, each.pk, field),
+            )
             for each in Selection.of_batch(batch).templates
             for field in each.current.definition.enabled_fields
             if field.id in ACT_NUMBERS or (field.type == "number" and field.sorted)

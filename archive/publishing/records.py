@@ -64,7 +64,7 @@ class Shown:
             "place": ", ".join(filter(None, place)),
             "collection": batch.collection,
             "url": settings.PUBLIC_URL + reverse("record", args=[self.record.uuid]),
-            "day": date_format(timezone.localdate(), "j F Y"),
+            "day": date_format(timezone.localdate(), _("j F Y")),
         }
 
 

@@ -30,7 +30,7 @@ def caveats(page: IndexPage, record: IndexRecord) -> str:
 
 def _filled(page: IndexPage, record: IndexRecord) -> list[tuple[str, Cell]]:
     assert page.template
-    cells = ((field.label, record.cells[field.id]) for field in page.template.enabled_fields)
+    cells = ((field.shown_label, record.cells[field.id]) for field in page.template.enabled_fields)
     return [(label, cell) for label, cell in cells if cell.written or cell.standard]
 
 

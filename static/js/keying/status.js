@@ -31,7 +31,7 @@ export function drawStatus(desk) {
   const over = Boolean(desk.finished && !line.current);
   if (over !== root.classList.contains("over")) {
     root.classList.toggle("over", over);
-    (over ? ($("#over .primary") ?? $("#over h2")) : box).focus();
+    (over ? ($("#over .primary") ?? $("#over h1")) : box).focus();
   }
   if (root.dataset.practice) return;
   drawTrouble(trouble, desk);
@@ -50,10 +50,10 @@ function drawTrouble(status, { unsent, lapsed, line }) {
 }
 
 function drawTally({ left, skipped, replies, reading }) {
-  say("#left", words("left", left.toLocaleString()));
+  say("#left", words("left", left.toLocaleString(document.documentElement.lang)));
   $("#replies").hidden = !replies;
   $("#unskip").hidden = !skipped;
-  say("#over h2", words(reading ? "reading" : "nothing-left"));
+  say("#over h1", words(reading ? "reading" : "nothing-left"));
   say("#over p", words(reading ? "coming" : left > skipped ? "with-others" : "thanks"));
-  $("#over h2").classList.toggle("working", reading);
+  $("#over h1").classList.toggle("working", reading);
 }
