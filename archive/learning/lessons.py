@@ -1,12 +1,12 @@
 """When a collection's model is taught, and changing the model that it is read with."""
 
 from django.db import IntegrityError, transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from archive.celery import TRAINING_QUEUE, app
 from archive.jobs import claims, dispatch, workers
-from archive.models import BY_PEOPLE, Collection, Job, LearntModel, Mode, Stage, Task, Value
+from archive.models import BY_PEOPLE, Collection, Job, LearntModel, Mode, Stage, Value
 from archive.review import staleness, tallies
 
 TASK_NAME = "kinscribe.teach"
@@ -34,8 +34,7 @@ def is_due(collection: Collection) -> bool:
     if last:
         starters = starters.exclude(pk__in=last.pages.all())
     values = Value.objects.filter(field__record__page__in=starters, field__record__removed=False)
-    asked_for = Exists(Task.objects.filter(field=OuterRef("pk"), state=Task.State.OPEN))
-    waiting = values.filter(asked_for, answer=None).count()
+    waiting = values.filter(answer=None, field__tasks__state="open").count()
     if fields := values.count():
         return waiting <= (1 - STARTERS_DONE) * fields or new >= LATEST
     return new >= min(max(SOONEST, before), LATEST)
