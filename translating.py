@@ -30,8 +30,8 @@ def marked() -> polib.POFile:
             sources.append(Path(scratch, f"{number}.py"))
             sources[-1].write_text(templatize(template.read_text("utf-8")), "utf-8")
         options = ["--language=Python", "--from-code=UTF-8", "--no-location", "--output=-"]
-        command = ["xgettext", *options, *(f"--keyword={each}" for each in KEYWORDS), *sources]
-        found = polib.pofile(subprocess.check_output(command, encoding="utf-8"))
+        command = ["xgettext", *options, *(f"--keyword={each}" for each in KEYWORDS)]
+        found = polib.pofile(subprocess.check_output([*command, *sources], encoding="utf-8"))
     found.extend(polib.POEntry(msgctxt=PRESET, msgid=words) for words in set(_preset_words()))
     return found
 

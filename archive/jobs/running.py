@@ -7,6 +7,7 @@ from collections.abc import Callable
 
 from django.conf import settings
 from django.db import close_old_connections, connection
+from django.utils import translation
 from django.utils.translation import gettext as _
 
 from archive.jobs import claims, dispatch, watchdog, workers
@@ -28,24 +29,26 @@ def run(job_id: int, stage: Stage, work: Callable[[Job], None]) -> None:
 def attempt(job: claims.Held, work: Callable[[claims.Held], None], name: str) -> None:
     """`name` goes to the log, so it holds numbers and never what people wrote."""
     began, stop_renewing = time.monotonic(), repeat(lambda: _renew(job))
-    try:
-        with workers.doing(name):
-            watchdog.rewind()
-            work(job)
-        outcome = "done"
-    except claims.LeaseLost:
-        outcome = "superseded"
-    except Exception as error:
-        outcome = _after_failure(job, error)
-    finally:
-        stop_renewing()
+    with translation.override(job.language):
+        try:
+            with workers.doing(name):
+                watchdog.rewind()
+                work(job)
+            outcome = "done"
+        except claims.LeaseLost:
+            outcome = "superseded"
+        except Exception as error:
+            outcome = _after_failure(job, error)
+        finally:
+            stop_renewing()
     seconds = time.monotonic() - began
     logger.info("%s attempt=%d seconds=%.2f outcome=%s", name, job.attempt, seconds, outcome)
 
 
 def _renew(job: Work) -> None:
     if watchdog.overdue():
-        claims.fail(job, _("It was stopped after %d seconds.") % settings.STAGE_LIMIT_SECONDS)
+        with translation.override(job.language):
+            claims.fail(job, _("It was stopped after %d seconds.") % settings.STAGE_LIMIT_SECONDS)
     else:
         claims.renew(job)
 

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from django.db import transaction
 from django.db.models import QuerySet
-from django.utils import timezone
+from django.utils import timezone, translation
 
 from archive.celery import GPU_QUEUE, app
 from archive.jobs import watchdog
@@ -33,10 +33,11 @@ def run_waiting(work: Callable[[Trial], None]) -> None:
         if not waiting().filter(pk=trial.pk).update(started_at=timezone.now()):
             continue
         watchdog.rewind()
-        try:
-            work(trial)
-        except Exception as error:
-            trial.error = reason_for(error)
+        with translation.override(trial.language):
+            try:
+                work(trial)
+            except Exception as error:
+                trial.error = reason_for(error)
         Trial.objects.bulk_update([trial], ["result", "error", "layout", "reading"])
 
 

@@ -2,6 +2,7 @@ from typing import TYPE_CHECKING
 
 from django.db import models
 from django.db.models import Q
+from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
 from archive.celery import GPU_QUEUE, PAGES_QUEUE
@@ -41,6 +42,7 @@ class Work(models.Model):
     attempt = models.PositiveIntegerField(default=0)  # only grows, so a late worker is known
     failures = models.PositiveIntegerField(default=0)  # in this stage
     deaths = models.PositiveIntegerField(default=0, db_default=0)  # of its workers, in this stage
+    language = models.CharField(max_length=10, default=get_language, db_default="en")  # the asker's
     reason = models.TextField(blank=True)
     lease_until = models.DateTimeField(null=True)
     nudged_at = models.DateTimeField(null=True)

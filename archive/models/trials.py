@@ -1,4 +1,5 @@
 from django.db import models
+from django.utils.translation import get_language
 
 from archive.models.accounts import User
 from archive.models.catalogue import Collection
@@ -16,6 +17,7 @@ class Trial(models.Model):
     author = models.ForeignKey(User, models.CASCADE, related_name="+")
     draft = models.TextField(blank=True)  # as JSON
     result = models.JSONField(null=True)
+    language = models.CharField(max_length=10, default=get_language, db_default="en")  # the asker's
     error = models.TextField(blank=True)
     layout = models.BinaryField(default=b"")
     reading = models.BinaryField(default=b"")
