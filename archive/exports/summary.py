@@ -38,9 +38,9 @@ class Summary:
     @property
     def checking(self) -> str:
         return _(
-            "Of %(fields)s fields in %(records)s records, %(checked)s are checked,"
-            " %(single_keyed)s rest on one person’s word, %(accepted)s were accepted unseen"
-            " and %(open)s are not finished."
+            "Records: %(records)s. Fields: %(fields)s, of which %(checked)s checked,"
+            " %(single_keyed)s on one person’s word, %(accepted)s accepted unseen"
+            " and %(open)s not finished."
         ) % {key: figure(n) for key, n in vars(self).items() if isinstance(n, int)}
 
     @property

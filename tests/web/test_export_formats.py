@@ -182,7 +182,7 @@ def test_rows_that_a_sheet_cannot_hold_go_on_to_the_next(page, client, monkeypat
     first, second, about = sheets_of(fetch(client, page.batch, "xlsx")).values()
     assert first[0] == second[0]
     assert [row[1] for row in first[1:] + second[1:]] == [1, 2, 3]
-    assert "9 are not finished" in str(about)
+    assert "9 not finished" in str(about)
 
 
 def test_a_collection_with_two_templates_loses_no_field(page, collection, archivist, client):

@@ -103,7 +103,7 @@ def test_a_baptism_has_its_parents_godparents_citation_and_crop(archivist):
     assert text(child, "SOUR", "PAGE") == f"Record: {uuid}, Folio: 12v, Row: 1, Page: p1"
     assert text(tree.tagged("SOUR")[0], "REPO", "CALN") == "2 E 14"
     assert "seen by no person: Event, Given names, Place, Father" in text(child, "NOTE")
-    assert "are checked" in text(tree.records[0], "NOTE")
+    assert "not finished" in text(tree.records[0], "NOTE")
     crop = {each.tag: each.text for each in find(child, "SOUR", "OBJE", "CROP")[0].children}
     assert crop == {"TOP": "100", "LEFT": "0", "HEIGHT": "30", "WIDTH": "1600"}
     scan = tree.files[text(tree.tagged("OBJE")[0], "FILE")]
@@ -189,15 +189,37 @@ def test_records_that_name_nobody_are_refused(archivist):
         document("gedcom551", batch)
 
 
-def designed(archivist, language, row):
+def designed(archivist, language, row, title="Our book"):
     """A table that has only labels and types. `row` gives each label's type and text."""
     fields = tuple(Field(f"f{n}", label, each[0]) for n, (label, each) in enumerate(row.items()))
     columns = tuple(Column(1, (field.id,)) for field in fields)
-    template = RecordTemplate(1, "Our book", "table", language, fields, columns=columns)
+    template = RecordTemplate(1, title, "table", language, fields, columns=columns)
     batch = batch_for("fr-tables-decennales", archivist)
     revise(batch.template.current, template, archivist)
     read(unread_page(batch, "p1"), {field.id: row[field.label][1] for field in fields})
     return batch
+
+
+def test_a_census_is_known_by_its_title_and_a_nationality_is_not_its_place(archivist):
+    row = {
+        "Apellido": ("surname", "Sosa"),
+        "Nombre": ("given_names", "Luis"),
+        "Sexo": ("text", "V"),
+        "Nación": ("place", "Suiza"),
+    }
+    batch = designed(archivist, "es", row, title="Censo de 1895")
+    batch.place, batch.first_year, batch.last_year = "Colón", 1895, 1895
+    batch.save()
+    luis = Dataset(batch).people["Luis /Sosa/"]
+    paths = ["SEX"], ["CENS", "DATE"], ["CENS", "PLAC"]
+    assert [text(luis, *path) for path in paths] == ["M", "1895", "Colón"]
+
+
+@pytest.mark.parametrize(("title", "tag"), [("Burials", "BURI"), ("Births and deaths", "EVEN")])
+def test_a_title_gives_the_event_only_if_it_names_one(archivist, title, tag):
+    row = {"Name": ("full_name", "Ann Cole"), "Date": ("date", "1850-01-04")}
+    ann = Dataset(designed(archivist, "en", row, title)).people["Ann /Cole/"]
+    assert text(ann, tag, "DATE") == "4 JAN 1850"
 
 
 def test_a_template_fresh_from_the_designer_is_understood_by_its_labels(archivist):

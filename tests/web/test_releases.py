@@ -62,7 +62,7 @@ def test_a_release_holds_its_formats_checksums_and_what_was_amiss(page, client):
     listed = [line.split()[0] for line in files.pop("SHA256SUMS.txt").decode().splitlines()]
     assert listed == [hashlib.sha256(content).hexdigest() for content in files.values()]
     summary = files["release-1-summary.txt"].decode()
-    for said in ["2 E 14", "9 are not finished", "Pages not read: p3.", "2 is missing"]:
+    for said in ["2 E 14", "9 not finished", "Pages not read: p3.", "2 is missing"]:
         assert said in summary
 
 
@@ -81,7 +81,7 @@ def test_someone_keying_meanwhile_is_not_held_up_and_is_in_no_file(
     files = files_of(client, release)
     assert exported(page.batch)[0]["surname"] == "Aubel"
     assert "Aubel" not in str([files, sheets_of(files["release-1.xlsx"])])
-    assert "0 are checked" in release.notes[0]
+    assert "of which 0 checked" in release.notes[0]
     assert release.mark != mark_of(page.batch)
 
 

@@ -42,6 +42,8 @@ class Act:
         if kind == "census" and not date and page.batch.first_year:
             date = between(str(page.batch.first_year), str(page.batch.last_year))
         place = self.own.place(kind) or self.own.place(OWN_EVENT)
+        if kind == "census":
+            place = place or page.batch.place
         return Event(kind, named or self.meanings.template.title, date, place)
 
     def _principal(self, whose: str) -> Person | None:

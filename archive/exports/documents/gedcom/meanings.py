@@ -36,7 +36,7 @@ def meanings_of(template: RecordTemplate) -> Meanings:
     partners = _partners(fields)
     if len(partners) == 1 and "name" in fields[SUBJECT]:  # “Name”, and then “Wife”
         fields.setdefault("spouse", fields.pop(partners[0]))
-    return Meanings(template, template.event or _event(fields), dict(fields))
+    return Meanings(template, template.event or _event(template, fields), dict(fields))
 
 
 def _partners(fields: Sorted) -> list[str]:
@@ -63,7 +63,8 @@ def _fact(field: Field, whose: str, template: RecordTemplate) -> str:
         return "age"
     if field.type in ("date", "place"):
         own = whose == SUBJECT and set(field.persons) <= _OF_THE_RECORD
-        return meaning_in(field.label, words.EVENTS) or (OWN_EVENT if own else NOTHING)
+        named = meaning_in(field.label, words.EVENTS | words.NATIONALITY)
+        return named or (OWN_EVENT if own else NOTHING)
     if values := allowed_values(field, template):
         if len(values) > 1 and all(fold(value) in words.SEXES for value in values):
             return "sex"
@@ -79,7 +80,7 @@ def _fact(field: Field, whose: str, template: RecordTemplate) -> str:
     return NOTHING if suggested == "household" and field.type != "number" else suggested or NOTHING
 
 
-def _event(fields: Sorted) -> str:
+def _event(template: RecordTemplate, fields: Sorted) -> str:
     own = fields[SUBJECT]
     if any(field.type == "choice" for field in own.get(OWN_EVENT, ())):
         return ""
@@ -87,6 +88,9 @@ def _event(fields: Sorted) -> str:
         return "marriage"
     if "relationship" in own:
         return "census"
+    titled = {words.REGISTERS.get(word, "") for word in fold(template.title).split()} - {""}
+    if len(titled) == 1:
+        return titled.pop()
     if any(field.type == "date" for field in own.get(OWN_EVENT, ())):
         return ""
     # A register is kept for the latest event that it dates. Any record may give a date of birth.

@@ -45,6 +45,8 @@ class Statements:
             if said == "m" and self.template.language == "es":  # masculino, or mujer
                 values = set(map(fold, allowed_values(field, self.template)))
                 return "M" if "f" in values else "F" if values & {"h", "v"} else ""
+            if said == "v" and self.template.language == "es":  # varón
+                return "M"
             return words.SEXES.get(said) or sex_of_role(self.whose)
         return sex_of_role(self.whose)
 

@@ -33,6 +33,12 @@ EVENTS = _by_word(
     burial="burial burials buried sepulture sepultures inhumation entierro entierros sepultura",
     residence="residence abode address domicile demeure adresse domicilio residencia vecindad",
 )
+REGISTERS = {word: event for word, event in EVENTS.items() if event != "residence"} | _by_word(
+    census="census recensement denombrement censo padron"
+)
+NATIONALITY = _by_word(
+    other="nation nationality citizenship nationalite nacion nacionalidad ciudadania natio"
+)
 PARTNERS = _by_word(
     groom="groom bridegroom husband epoux mari esposo novio marido sponsus",
     bride="bride wife epouse femme esposa novia sponsa uxor",
