@@ -27,6 +27,7 @@ from archive.review.routing import Request, route
 from archive.review.teams import embargoed, team_of
 from archive.review.verdicts import Case, Claim, Team, Verdict, Vote, decide
 from archive.review.votes import NOTHING_ABOVE, Text, as_answered, as_read, unheard, votes_of
+from recognition.confidence.calibration import DEFAULT_TARGET, MOST_OVER_TARGET
 from recognition.record_templates import NAME_TYPES, Field
 
 SETTLED = ("content", "written", "standard", "basis", "answer_id", "ditto_of_id")
@@ -161,6 +162,7 @@ class _Settling:
             cell.case,
             is_name=field.type in NAME_TYPES,
             machine=read.key(field, above) if value.reading and value.reading.confidence else None,
+            nearly_sure=self._is_nearly_sure(value, field, read),
             first_way=self._first_way(value),
             votes=list(cell.votes),
             claim=Claim(Text.of(sample).key(field, above), sample.after) if sample else None,
@@ -176,9 +178,15 @@ class _Settling:
             value.basis = verdict.basis
         unprompted = cell.case.unprompted
         judge = (verdict if unprompted is cell.case else decide(unprompted)).vote
-        blind = any(v.trusted and v.way in (Way.BLIND, Way.IMPORTED) for v in cell.votes)
+        heeded = [v for v in cell.votes if v.trusted or verdict.basis == Basis.AGREED]
+        blind = any(vote.way in (Way.BLIND, Way.IMPORTED) for vote in heeded)
         if judge and blind and value.reading and value.reading.signals:
             value.machine_right = judge.key == read.key(field, above)
+
+    def _is_nearly_sure(self, value: Value, field: Field, read: Text) -> bool:
+        varied = field.type in (*NAME_TYPES, "date") and read.content == Content.TEXT
+        most = MOST_OVER_TARGET * min(self.collection.target_error, DEFAULT_TARGET)
+        return varied and (value.error or 1) <= most
 
     def _first_way(self, value: Value) -> Way:
         if self.collection.mode != Mode.CONFIRM or self.page.starter or not value.reading:
@@ -247,7 +255,7 @@ class _Settling:
         if not verdict.ask and _is_questioned(cell, field):
             self.requests[cell.value.pk] = Request(Way.SUGGESTION, frozenset(), place, True)
         elif verdict.ask or verdict.basis == Basis.ACCEPTED:
-            pressing = bool(cell.votes) and verdict.basis == Basis.DOUBTED
+            pressing = verdict.basis == Basis.DOUBTED and bool(cell.votes or cell.suggestions)
             self.requests[cell.value.pk] = Request(verdict.ask, cell.case.authors, place, pressing)
 
 

@@ -53,6 +53,7 @@ class Case:
     is_name: bool = False
     machine: str | None = None
     acceptable: bool = False
+    nearly_sure: bool = False  # the machine is, of a text that nobody would type by luck
     first_way: Way = Way.BLIND
     votes: Sequence[Vote] = ()
     claim: Claim | None = None
@@ -112,7 +113,7 @@ def _unaudited(case: Case) -> Verdict:
         return Verdict(Basis.DOUBTED, ask=Way.BLIND if case.claim else case.first_way)
     if final := [vote for vote in case.votes if vote.way in FINAL_WAYS]:
         return Verdict(_final_basis(final[-1], case.votes), final[-1])
-    if len(case.votes) == 1 and (basis := _standing_alone(case.votes[0], case.machine)):
+    if len(case.votes) == 1 and (basis := _standing_alone(case.votes[0], case)):
         return Verdict(basis, case.votes[0])
     return _by_votes(case, Team() if case.mode == Mode.SOLO else case.free)
 
@@ -127,12 +128,18 @@ def _final_basis(final: Vote, votes: Sequence[Vote]) -> Basis:
     return Basis.SINGLE_KEYED if keyed_it and not seconded else Basis.EDITED
 
 
-def _standing_alone(vote: Vote, machine: str | None) -> Basis | None:
+def _standing_alone(vote: Vote, case: Case) -> Basis | None:
     """By the mode in which it was given, so that a change of mode reopens no finished work."""
     if vote.way == Way.IMPORTED:
         return Basis.IMPORTED
     if vote.trusted and vote.way == Way.SIGHTED:
-        return Basis.CONFIRMED if vote.key == machine else Basis.SINGLE_KEYED
+        return Basis.CONFIRMED if vote.key == case.machine else Basis.SINGLE_KEYED
+    if case.nearly_sure and (vote.way, vote.mode, vote.key) == (
+        Way.BLIND,
+        Mode.BLIND,
+        case.machine,
+    ):
+        return Basis.AGREED  # even a careless person's slips seldom land on the machine's
     return Basis.SINGLE_KEYED if vote.trusted and vote.mode == Mode.SOLO else None
 
 

@@ -45,6 +45,7 @@ class Addresses:
             "members": collection.memberships.latest("pk"),
             "templates": page.batch.template,
             "versions": page.version,
+            "notes": collection.notes.create(page=page, kind="note", text="A note"),
             "trials": page.trials.create(author=archivist),
             "errands": collection.errands.create(kind="folder", **errand),
             "exports": collection.errands.create(

@@ -42,6 +42,10 @@ CHANGES: dict[str, Any] = {
 }
 
 
+class Unanswered(Exception):
+    """A refusal is quick, and would pass for a fast page."""
+
+
 def client_of(name: str | None) -> Client:
     if name is None:
         return Client(SERVER_NAME="localhost")
@@ -54,7 +58,7 @@ def client_of(name: str | None) -> Client:
 def ask(method: Any, url: str, data: Any = None, **how: Any) -> Any:
     response = method(url, data, **how)
     if response.status_code >= 400:
-        raise AssertionError(f"{url} answered {response.status_code}: {response.getvalue()[:200]}")
+        raise Unanswered(f"{url} answered {response.status_code}: {response.getvalue()[:100]}")
     response.getvalue()
     return response
 

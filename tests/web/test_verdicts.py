@@ -6,7 +6,7 @@ import pytest
 from django.utils import timezone
 
 from archive.learning.upkeep import keep_up
-from archive.models import Collection, Membership, Role, Task
+from archive.models import Collection, Membership, Role, Task, Value
 from archive.review import answers, queue, rows, staleness
 from archive.review.values import refresh_stale
 from archive.review.withdrawal import set_withdrawn
@@ -138,6 +138,22 @@ def test_a_change_of_mode_reopens_nothing_that_people_finished(batch, people):
     key(field_at(page, 1, "surname"), "Abel", people[0])
     switch(batch.collection, mode="classic")
     assert (state(page)[1], state(page, "date")[1]) == ("agreed", "doubted")
+
+
+@pytest.mark.parametrize(
+    ("row", "text", "error", "basis"),
+    [(1, "Abel", 0.05, "agreed"), (1, "Abel", 0.2, "doubted"), (1, "Abeil", 0.05, "doubted")]
+    + [(2, '"', 0.05, "doubted")],
+)
+def test_an_unreliable_person_can_bear_out_only_a_name_that_the_machine_is_nearly_sure_of(
+    page, people, row, text, error, basis
+):
+    people[0].memberships.update(unreliable=True)
+    field = field_at(page, row, "surname")
+    Value.objects.filter(field=field).update(error=error)
+    key(field, text, people[0])
+    value = Value.objects.get(field=field)
+    assert (value.basis, value.machine_right) == (basis, True if basis == "agreed" else None)
 
 
 def test_an_unreliable_persons_word_needs_another(page, people):
