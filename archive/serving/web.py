@@ -33,7 +33,7 @@ def serve(listener: socket.socket) -> None:
         **_proxy(),
     )
     resolve("/")  # which imports the views
-    threading.Thread(target=_warm_up, daemon=True).start()
+    threading.Thread(target=warm_up, daemon=True).start()
     server.run()
 
 
@@ -44,7 +44,7 @@ def _proxy() -> dict[str, Any]:
     return {"trusted_proxy": settings.TRUSTED_PROXY, "trusted_proxy_headers": "x-forwarded-for"}
 
 
-def _warm_up() -> None:
+def warm_up() -> None:
     from archive.search.spellings import spellings  # Django is not set up when this module loads
 
     with suppress(DatabaseError):  # the first search will do it instead

@@ -59,8 +59,10 @@ def _browsing(at_length: bool) -> list[Timing]:
     from django.db import transaction
 
     from archive.models import Collection
+    from archive.serving.web import warm_up
     from benchmarks.interfaces import browsing
 
+    warm_up()
     collection, rounds = Collection.objects.get(), 20 if at_length else 4
     if at_length:
         found = [*browsing.pages(collection, rounds), *browsing.searches(rounds)]
