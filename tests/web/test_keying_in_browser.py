@@ -341,3 +341,14 @@ def test_the_practice_round_teaches_and_touches_nothing(page, start):
     assert not (Answer.objects.exists() or Task.objects.exclude(holder=None).exists())
     press(tab, "Enter")
     tab.wait_for_url("**/queue/")
+
+
+def test_typing_goes_on_after_a_dialog_is_closed_by_its_button(page, start):
+    tab = start()
+    tab.keyboard.type("Ab")
+    tab.get_by_role("button", name="Help").click()
+    tab.evaluate("() => { window.shut = new Promise((done) => (help.onclose = done)); }")
+    tab.get_by_role("button", name="Close").click()
+    tab.evaluate("shut")
+    tab.keyboard.type("el")
+    expect(box(tab)).to_have_value("Abel")

@@ -1,5 +1,7 @@
 // The columns, rows and boxes as drawn on the scan, and moving them by pointer or keyboard.
 
+import { $ } from "../dom.js";
+import { drawBox } from "../editor/drawing.js";
 import { ARROWS } from "../editor/viewer.js";
 import { addEdge, isTicks, moveEdge, moveLimit, moveSpot, removeEdge, stretch } from "./draft.js";
 
@@ -18,6 +20,7 @@ function shortened(text, width) {
 
 export class Overlay {
   #drawn = new Set();
+  #touched = null; // the edge or box that last had the focus
 
   constructor(draft, viewer, rules) {
     Object.assign(this, { draft, viewer, rules, svg: viewer.svg });
@@ -30,6 +33,7 @@ export class Overlay {
     marks.addEventListener("pointerdown", (event) => this.#grab(event));
     marks.addEventListener("keydown", (event) => this.#key(event));
     marks.addEventListener("click", (event) => this.#click(event));
+    this.#offerMove(marks);
     this.svg.addEventListener("dblclick", (event) => {
       const { x } = viewer.pointAt(event);
       if (draft.state.kind !== "table" || event.target.dataset.move || x < 0 || x > draft.page.w) return;
@@ -47,6 +51,7 @@ export class Overlay {
     if (state.kind === "table") this.#drawTable(state);
     if (state.kind !== "prose") state.spots.forEach((spot, index) => this.#drawSpot(state, spot, index));
     for (const element of stale) if (!this.#drawn.has(element)) element.remove();
+    $("#move").disabled = !this.#touched?.isConnected;
   }
 
   #drawTable(state) {
@@ -160,6 +165,30 @@ export class Overlay {
       if (this.held) this.draft.change((state) => edit(state, x - start.x, y - start.y, moved), { gesture: start, typing: true });
     }, { signal });
     for (const end of ["pointerup", "pointercancel"]) addEventListener(end, () => listeners.abort(), { signal });
+  }
+
+  /** Moving without a drag: an edge goes to the next click, and a box is drawn afresh. */
+  #offerMove(marks) {
+    const button = $("#move");
+    const arm = (armed) => {
+      button.ariaPressed = armed;
+      this.svg.classList.toggle("placing", armed);
+    };
+    marks.addEventListener("focusin", ({ target }) => ((this.#touched = target), (button.disabled = false)));
+    button.addEventListener("click", () => (this.#touched.dataset.select ? this.#redrawSpot() : arm(button.ariaPressed !== "true")));
+    addEventListener("keydown", ({ key }) => key === "Escape" && arm(false));
+    this.svg.addEventListener("click", (event) => {
+      if (button.ariaPressed !== "true" || this.viewer.dragged) return;
+      const [from, to, edit] = [this.#touched.getBBox(), this.viewer.pointAt(event), this.#mover(this.#touched.dataset.move)];
+      arm(false);
+      if (this.#touched.isConnected) this.draft.change((state) => edit(state, to.x - from.x, to.y - from.y, event));
+    });
+  }
+
+  async #redrawSpot() {
+    const [index, { x, y, width, height }] = [this.#touched.dataset.move.split("-")[1], this.#touched.getBBox()];
+    const box = await drawBox(this.viewer, { x, y, w: width, h: height });
+    if (box) this.draft.change(({ spots }) => moveSpot(spots[index], [box.x, box.y, box.x + box.w, box.y + box.h], this.draft.page));
   }
 
   #click({ target: { dataset } }) {

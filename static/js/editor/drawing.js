@@ -1,4 +1,4 @@
-// Asks for one box on the scan, by pointer or by keyboard.
+// Asks for one box on the scan, by a drag, by a click on two corners, or by keyboard.
 
 import { clamp, place } from "./boxes.js";
 import { ARROWS } from "./viewer.js";
@@ -15,6 +15,7 @@ export function drawBox(viewer, proposal) {
   const listeners = new AbortController();
   let box;
   let corner = null;
+  let pressed = false;
 
   function show(next) {
     const x = clamp(Math.round(next.x), 0, page.w - SMALLEST);
@@ -22,6 +23,14 @@ export function drawBox(viewer, proposal) {
     const size = (from, length, start, most) => clamp(Math.round(from + length) - start, SMALLEST, most - start);
     box = { x, y, w: size(next.x, next.w, x, page.w), h: size(next.y, next.h, y, page.h) };
     place(draft, box);
+  }
+
+  /** Gives the length of the box's shorter side. */
+  function stretchTo(event) {
+    const { x, y } = viewer.pointAt(event);
+    const [w, h] = [Math.abs(x - corner.x), Math.abs(y - corner.y)];
+    if (Math.max(w, h) > SMALLEST) show({ x: Math.min(x, corner.x), y: Math.min(y, corner.y), w, h });
+    return Math.min(w, h);
   }
 
   function setDrawing(on) {
@@ -41,18 +50,13 @@ export function drawBox(viewer, proposal) {
 
     on(svg, "pointerdown", (event) => {
       event.stopImmediatePropagation();
-      corner = viewer.pointAt(event);
+      corner ??= viewer.pointAt(event);
+      pressed = true;
     });
-    on(window, "pointermove", (event) => {
-      if (!corner) return;
-      const { x, y } = viewer.pointAt(event);
-      const [w, h] = [Math.abs(x - corner.x), Math.abs(y - corner.y)];
-      show({ x: Math.min(x, corner.x), y: Math.min(y, corner.y), w, h });
-    });
+    on(window, "pointermove", (event) => corner && stretchTo(event));
     on(window, "pointerup", (event) => {
-      const { x, y } = viewer.pointAt(event);
-      if (corner && Math.min(Math.abs(x - corner.x), Math.abs(y - corner.y)) > SMALLEST) finish(box);
-      corner = null;
+      if (pressed && stretchTo(event) > SMALLEST) finish(box);
+      pressed = false;
     });
     on(window, "keydown", (event) => {
       if (event.key === "Escape") finish(null);

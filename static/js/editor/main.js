@@ -36,6 +36,12 @@ function aboveOrBelow(input, step) {
   return next[inputs(input.closest("tr")).indexOf(input)] ?? next.at(-1);
 }
 
+/** Tab would choose every cell on the way, so the tools could never act on this one. */
+function leaveForTools(input) {
+  input.closest("[role=tabpanel]").querySelector(".actions button:enabled")?.focus();
+}
+
+$("#records .actions").addEventListener("keydown", ({ key }) => key === "Escape" && current()?.focus());
 onCell("focusin", (input) => {
   select(input);
   viewer.reveal(boxOf(input), surroundings(input));
@@ -46,7 +52,7 @@ onCell("pointerout", () => point(null));
 onCell("keydown", (input, event) => {
   if (event.isComposing) return;
   const step = { Enter: 1, ArrowDown: 1, ArrowUp: -1 }[event.key];
-  if (event.key === "Escape") revert(input);
+  if (event.key === "Escape") (isChanged(input) || input.ariaInvalid ? revert : leaveForTools)(input);
   if (!step) return;
   event.preventDefault();
   if (event.key === "Enter" && event.repeat) return; // a held key must not confirm a whole page

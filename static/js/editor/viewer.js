@@ -6,6 +6,7 @@ import { clamp } from "./boxes.js";
 export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const MOST_ZOOM = 6;
 const CLICK_SLACK = 5;
+const PAN_SHARE = 0.4; // of the view, for one press of a button
 const LEAST_FILLED = 0.7; // of the view's width, when it opens
 
 export class Viewer {
@@ -20,6 +21,10 @@ export class Viewer {
     new ResizeObserver(() => this.#draw()).observe(svg.parentElement);
     for (const button of document.querySelectorAll("[data-zoom]")) {
       button.addEventListener("click", () => this.zoom(Number(button.dataset.zoom)));
+    }
+    for (const button of document.querySelectorAll("[data-pan]")) {
+      const [across, down] = ARROWS[button.dataset.pan];
+      button.addEventListener("click", () => this.#pan(across * svg.clientWidth * PAN_SHARE, down * svg.clientHeight * PAN_SHARE));
     }
     onClick("#fit", () => this.fit(this.page));
     svg.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });

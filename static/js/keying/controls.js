@@ -9,7 +9,7 @@ import { optionFor } from "./options.js";
 import { box, root, words, write } from "./page.js";
 import { companions } from "./sheet.js";
 import { stepThrough } from "./spelling.js";
-import { dismissNews } from "./status.js";
+import { dismissNews, say } from "./status.js";
 import { preferences } from "./storage.js";
 
 export function connect(desk, screen) {
@@ -47,6 +47,9 @@ function connectButtons(desk, screen) {
   for (const each of root.querySelectorAll("button[data-text]")) {
     each.addEventListener("click", () => desk.line.current && desk.answer(each.dataset.text));
   }
+  onClick("#entry .primary", ({ detail: clicks }) => {
+    if (clicks === 1 && !box.value.trim() && screen.proposed !== "") say("#why", words("nothing-typed"));
+  });
   onClick("#skip", () => desk.line.current && desk.skip());
   onClick("#undo", () => desk.go(desk.line.undoable));
   onClick("#zoom", () => stage.zoom());
@@ -86,7 +89,8 @@ function keepFocus() {
     const typing = target.closest("#entry, #sheet, #undo") || !target.isConnected;
     if ((typing || (detail && target.closest(".units"))) && !$("dialog[open]")) setTimeout(() => box.focus());
   });
-  for (const dialog of root.querySelectorAll("dialog")) dialog.addEventListener("close", () => box.focus());
+  // After a press in a dialog, Chromium gives the box back its focus but not its caret.
+  for (const dialog of root.querySelectorAll("dialog")) dialog.addEventListener("close", () => (box.blur(), box.focus()));
 }
 
 function pressing(key) {
@@ -102,7 +106,8 @@ function anywhere(event, desk, screen) {
   if (command) return key === "z" && untouched ? (pressing("Control+Z") ?? (() => {})) : undefined;
   if (key === "Escape") return () => screen.stage.closeWhole() || dismissNews() || (write(""), box.focus());
   if (key === "PageUp" || key === "PageDown") return () => desk.go(beside(desk, key === "PageUp" ? -1 : 1));
-  return key.startsWith("Arrow") ? undefined : pressing(key);
+  const stray = key.length === 1 && event.target !== box; // speech input would set these off
+  return stray || key.startsWith("Arrow") ? undefined : pressing(key);
 }
 
 function beside(desk, step) {

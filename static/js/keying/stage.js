@@ -32,7 +32,7 @@ export class Stage {
   constructor(onMarks) {
     root.dataset.contrast = preferences.get("contrast") ?? CONTRASTS[0];
     new ResizeObserver(() => this.#aim()).observe(this.#svg);
-    for (const name of ["wheel", "pointerdown"]) this.#svg.addEventListener(name, () => this.#roam());
+    for (const name of ["wheel", "pointerdown"]) $("#stage").addEventListener(name, () => this.#roam());
     this.#svg.addEventListener("click", (event) => {
       if (this.card && !this.card.frame && !this.#viewer.dragged) onMarks(this.#mark(event));
     });
@@ -129,6 +129,7 @@ export class Stage {
     const oneLine = frame && frame.row.h < frame.row.w * TALLEST_LINE;
     const fitting = Math.min(width / view.w, height / view.h, oneLine ? TALLEST_ROW / frame.row.h : Infinity);
     const zoom = this.#surveying ? this.#pageZoom : this.#zoom;
+    root.classList.toggle("zoomed", zoom > 1);
     const { x, y, w, h } = (zoom > 1 && frame?.outline) || view;
     const half = (room, size) => (frame ? size : Math.min(size, room / (fitting * zoom))) / 2; // rows start top left
     this.#look(x + half(width, w), y + half(height, h), fitting * zoom);
