@@ -19,7 +19,7 @@ class Request:
     way: Way | None  # with none, the field is accepted, and only a task in someone's hand is kept
     barred: frozenset[int]
     place: tuple[int, int]  # row and column
-    pressing: bool = False  # it finishes what someone began
+    pressing: bool = False  # it finishes what someone began, or a reader is waiting on it
 
 
 def route(page: Page, requests: Mapping[int, Request], keys: Collection[str] | None) -> None:

@@ -87,6 +87,13 @@ def test_a_person_alone_decides_after_keying_it_themselves(batch, archivist, mod
     assert stands(field) == ("Abeil", "single_keyed")
 
 
+def test_a_questioned_field_that_is_unchecked_is_keyed_before_the_rest(page, batch, volunteer):
+    field = field_at(read_page(batch, name="p2"), 3, "surname")
+    suggest(field, "Bergier")
+    task = take(batch.collection, volunteer)
+    assert (task.field, task.way) == (field, "blind")
+
+
 def test_neither_the_audit_nor_the_calibration_hears_of_it(batch, volunteer, archivist):
     Collection.objects.update(audit_share=1)
     field = field_at(read_page(batch, accepted=CELLS), 3, "surname")
