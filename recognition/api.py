@@ -71,7 +71,7 @@ def _find(scans: Place | Iterable[Place]) -> tuple[list[Scan], list[BadFile]]:
 
 
 def _model(model: Place | None) -> Model:
-    return load_model(model and os.fspath(model))
+    return load_model(os.fspath(model) if model else None)
 
 
 def _pages(outcomes: Outcomes, bad: Sequence[BadFile]) -> Iterator[Page]:

@@ -69,7 +69,7 @@ def _helpers(parts: Mapping[str, tallies.Counts]) -> tallies.Counts:
 def _weigh_again(page: Page, before: tallies.Counts, now: tallies.Counts) -> None:
     """The audit weighs a wrong value by its dittos, on its own page, which cannot be locked now."""
     changed = (name for name in {*before, *now} if before.get(name) != now.get(name))
-    sources = [name.split()[1] for name in changed if name.startswith(Of.REPEATED)]
+    sources = [int(name.split()[1]) for name in changed if name.startswith(Of.REPEATED)]
     wrong = FieldSample.objects.filter(field__in=sources, wrong=True)
     if pages := list(wrong.values_list("field__record__page", flat=True)):
         mark = partial(staleness.mark_stale, page.collection, pk__in=pages)
@@ -87,7 +87,7 @@ def forget(page: Page) -> None:
 def _parts(page: Page, keys: Keys[str] | None) -> dict[str, tallies.Counts]:
     here = Q(field__record__page=page) & (Q() if keys is None else Q(field__key__in=keys))
     tasks = list(page.tasks.filter(state=Task.State.OPEN).values_list("field", "way"))
-    asked = {field: way for field, way in tasks if way != Way.KNOWN}
+    asked: dict[int | None, str] = {field: way for field, way in tasks if way != Way.KNOWN}
     columns: dict[str, Counter[str]] = defaultdict(Counter)
     for key, counted in _of_columns(page, here, asked):
         columns[key][counted] += 1

@@ -39,7 +39,7 @@ def _in_sight(member: Membership) -> Q:
     shown = embargo.in_sight(member, "page", "field__record")
     if embargo.is_stranger(member):
         withdrawn = Record.objects.filter(page=OuterRef("page"), withdrawn=True)
-        shown &= Q(field__isnull=False) | ~Exists(withdrawn)
+        shown &= Q(field__isnull=False) | ~Q(Exists(withdrawn))
     return shown
 
 

@@ -37,5 +37,5 @@ def what_matters(collection_id: int) -> list[object]:
     groups = [team.keyers, team.arbitrators]
     if team.strangers:
         groups.append(team.keyers - team.strangers)
-    listed = [sorted(group) if len(group) < PLENTY else "plenty" for group in groups]
+    listed: list[object] = [sorted(group) if len(group) < PLENTY else "plenty" for group in groups]
     return [*listed, embargoed(collection_id)] if team.strangers else listed

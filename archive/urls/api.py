@@ -1,10 +1,12 @@
+from typing import Any
+
 from django.contrib.auth.decorators import login_not_required
 from django.urls import path
 
 from archive.api.root import api
 
-_patterns, *_names = api.urls
-for _pattern in _patterns:  # it takes tokens, and no sessions
+_urls: Any = api.urls
+for _pattern in _urls[0]:  # it takes tokens, and no sessions
     login_not_required(_pattern.callback)
 
-urlpatterns = [path("api/v1/", (_patterns, *_names))]
+urlpatterns = [path("api/v1/", _urls)]

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from django.db.models import Model, QuerySet
-from django.forms import Form
+from django.forms import BaseForm
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404
 
@@ -13,7 +13,7 @@ from recognition.errors import InputError
 Row = TypeVar("Row", bound=Model)
 
 
-def cleaned(form: Form) -> dict[str, Any]:
+def cleaned(form: BaseForm) -> dict[str, Any]:
     if not form.is_valid():
         raise InputError(" ".join(str(m) for messages in form.errors.values() for m in messages))
     return form.cleaned_data
