@@ -71,6 +71,10 @@ class Progress:
     def unread(self) -> int:
         return self.pages - self.read
 
+    @property
+    def complete(self) -> bool:
+        return 0 < self.fields == self.finished and not (self.unread or self.stale)
+
 
 def of_batches(batches: QuerySet[Batch], template: Template | None = None) -> Progress:
     """With a template, of the pages that follow it or are still to be tried on it."""

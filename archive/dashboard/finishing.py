@@ -38,7 +38,7 @@ def over_time(collection: Collection) -> plots.Chart | None:
         hours[by][int(hour)] = count
     if not hours["people"]:
         return None
-    first = datetime.fromtimestamp(min(hours["people"]), UTC)
+    first = datetime.fromtimestamp(min(hours["people"]), UTC) - timedelta(hours=1)  # from nothing
     span = timezone.now() - first
     times = [first + span * step / STEPS for step in range(STEPS + 1)]
     people, accepted = (_running_count(counts, times) for counts in hours.values())

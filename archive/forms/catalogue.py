@@ -71,8 +71,9 @@ class BatchForm(forms.ModelForm):  # type: ignore[type-arg]
         model = Batch
         fields = ["title", "archive", "call_number", "place", "first_year", "last_year", "template"]
         help_texts = {
+            "title": _("As it is to be cited, such as “Census of 1895, book 12”."),
             "first_year": _("The years help the machine with dates."),
-            "last_year": _("Set them before you add scans."),
+            "last_year": _("For a single year, give it in both."),
         }
 
     def __init__(self, data: Any, batch: Batch) -> None:

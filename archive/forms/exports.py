@@ -10,6 +10,8 @@ from archive.exports.formats import CSV, FORMATS
 from archive.exports.selection import Options, Selection
 from archive.models import Template
 
+USUAL = {"csv", "xlsx", "gedcom551", "gedcom7"}
+
 
 def _box(label: Any) -> forms.BooleanField:
     return forms.BooleanField(label=label, required=False)
@@ -44,8 +46,15 @@ class ExportForm(forms.Form):
         choice: Any = self.fields["template"]
         choice.queryset = Template.objects.filter(pk__in=[each.pk for each in self.templates])
 
-    def formats(self) -> list[tuple[BoundWidget, Format]]:
-        return list(zip(self["format"], FORMATS.values(), strict=True))
+    def usual_formats(self) -> list[tuple[BoundWidget, Format]]:
+        return self._formats(usual=True)
+
+    def other_formats(self) -> list[tuple[BoundWidget, Format]]:
+        return self._formats(usual=False)
+
+    def _formats(self, usual: bool) -> list[tuple[BoundWidget, Format]]:
+        offered = zip(self["format"], FORMATS.values(), strict=True)
+        return [(radio, each) for radio, each in offered if (each.name in USUAL) == usual]
 
     def chosen(self) -> tuple[Export, Format]:
         said = self.cleaned_data

@@ -1,6 +1,7 @@
 from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
 from django.core.exceptions import PermissionDenied
+from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -16,6 +17,8 @@ from archive.forms.review_settings import ReviewSettingsForm
 from archive.forms.search import SearchForm
 from archive.models import Collection, Membership, Role, User
 from archive.views.access import Request, requires
+
+BATCHES_A_SCREEN = 50
 
 
 @login_not_required
@@ -55,11 +58,13 @@ def sample(request: Request) -> HttpResponse:
 def detail(request: Request, collection: Collection) -> HttpResponse:
     batches = collection.batches.order_by("-pk")
     listed = batches if request.membership.may_edit else batches.none()
-    each = progress.of_each(listed)
+    screen = Paginator(listed, BATCHES_A_SCREEN).get_page(request.GET.get("screen"))
+    each = progress.of_each(batches.filter(pk__in=[batch.pk for batch in screen]))
     context = {
         "collection": collection,
         "progress": _progress(request.membership),
-        "batches": [(batch, each[batch.pk]) for batch in listed],
+        "batches": [(batch, each[batch.pk]) for batch in screen],
+        "screen": screen,
     }
     return render(request, "collections/detail.html", context)
 

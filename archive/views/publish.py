@@ -15,6 +15,7 @@ from archive.models import Collection, Page, Record, Role
 from archive.publishing import batches, withdrawing
 from archive.review.staleness import ask_for_upkeep
 from archive.views.access import Request, requires
+from archive.views.collections import BATCHES_A_SCREEN
 
 WITHDRAWN_A_PAGE = 50
 
@@ -70,12 +71,13 @@ def _done(request: Request, collection: Collection, message: str) -> HttpRespons
 
 def _screen(request: Request, collection: Collection, **bound: Form) -> HttpResponse:
     withdrawn = [*withdrawing.pages(collection), *withdrawing.records(collection)]
+    standings = Paginator(batches.standings(collection), BATCHES_A_SCREEN)
     context: dict[str, Any] = {
         "collection": collection,
         "form": PublishForm(initial=model_to_dict(collection, list(PublishForm.base_fields))),
         "record_form": WithdrawRecordForm(None, collection),
         "page_form": WithdrawPageForm(None, collection),
-        "standings": batches.standings(collection),
+        "standings": standings.get_page(request.GET.get("screen")),
         "withdrawn": Paginator(withdrawn, WITHDRAWN_A_PAGE).get_page(request.GET.get("page")),
     }
     return render(request, "publishing/publish.html", context | bound)

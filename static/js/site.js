@@ -14,7 +14,19 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
 });
 document.addEventListener("htmx:afterSwap", clearTrouble);
 
+const openMenus = () => document.querySelectorAll(".menu[open]");
+for (const leaving of ["pointerdown", "focusin"]) {
+  document.addEventListener(leaving, ({ target }) => openMenus().forEach((menu) => (menu.open = menu.contains(target))));
+}
+document.addEventListener("keydown", ({ key }) => {
+  for (const menu of key === "Escape" ? openMenus() : []) {
+    menu.open = false;
+    menu.querySelector("summary").focus();
+  }
+});
+
 document.addEventListener("click", (event) => {
+  event.target.closest(".menu a")?.closest(".menu").removeAttribute("open");
   const button = event.target.closest("button");
   if (button?.dataset.confirm && !confirm(button.dataset.confirm)) event.preventDefault();
   if (button?.dataset.copy) {

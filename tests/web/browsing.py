@@ -38,6 +38,7 @@ def drop(tab, files):
 
 
 def download(tab):
+    tab.locator("#more summary").click()
     with tab.expect_download() as started:
         tab.get_by_text("Download CSV").click()
     return parse_csv(started.value.path().read_text("utf-8"))

@@ -65,3 +65,12 @@ def test_one_field_must_stay_on(batch, archivist, signed_in):
     response = save_template(signed_in(archivist), batch, off=["surname", "given_names", "date"])
     assert "at least one" in response.text
     assert batch.template.versions.count() == 1
+
+
+@pytest.mark.parametrize("name", ["collection", "publish"])
+def test_batches_are_listed_fifty_to_a_screen(batch, archivist, signed_in, name):
+    Batch.objects.bulk_create(Batch(collection=batch.collection, title="Next") for _ in range(50))
+    client, url = signed_in(archivist), reverse(name, args=[batch.collection_id])
+    first, second = client.get(url).text, client.get(url, {"screen": 2}).text
+    assert "?screen=2#batches" in first
+    assert [screen.count('<h3><a href="/batches/') for screen in (first, second)] == [50, 1]

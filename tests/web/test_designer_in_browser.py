@@ -79,6 +79,16 @@ def name_the_fields(tab):
     column(tab, 4).get_by_label("In a family tree, what").select_option("residence")
 
 
+def release_as_gedcom(tab):
+    tab.locator("#more summary").click()
+    tab.get_by_role("link", name="Close and release").click()
+    tab.get_by_role("button", name="Freeze release 1").click()
+    with tab.expect_download(timeout=READING) as started:
+        tab.get_by_role("link", name=re.compile(r"\.ged$")).click(timeout=READING)
+    tab.get_by_role("link", name="Volume 2", exact=True).click()
+    return started.value.path().read_text("utf-8")
+
+
 def test_a_template_is_designed_on_one_page_and_indexes_the_next(server, new_tab):
     server.start()
     tab = new_tab()
@@ -107,6 +117,7 @@ def test_a_template_is_designed_on_one_page_and_indexes_the_next(server, new_tab
     expect(tab.locator(".misfits")).to_contain_text("were not found")
     tab.get_by_role("button", name="It holds no records").click()
     expect(tab.locator(".figures")).to_contain_text("4 of 4", timeout=READING)
+    expect(tab.get_by_text("Next, check what the machine wrote")).to_be_visible(timeout=READING)
     second = [row for row in download(tab) if row["page"] == "2"]
     written = zip(*burials.PAGES["Milton"], strict=True)
     for key, texts in zip(["surname", "given_names", "age", "abode_b"], written, strict=True):
@@ -130,6 +141,10 @@ def test_a_template_is_designed_on_one_page_and_indexes_the_next(server, new_tab
     again = [row for row in download(tab) if row["page"] == "2"]
     assert [row["record_id"] for row in again] == [row["record_id"] for row in second]
     assert again[2]["surname"] == "Forster" and "age" not in again[2]
+
+    gedcom = release_as_gedcom(tab)
+    assert "/Forster/" in gedcom
+    assert gedcom.count("1 BURI") == gedcom.count(" INDI") == len(download(tab))
 
     tab.locator("#live").get_by_role("link", name="Burials").click()
     with tab.expect_download() as started:

@@ -28,6 +28,7 @@ def test_searching_from_the_header_then_keying_a_sheet(live_server, batch, archi
     tab.get_by_role("link", name="Find words that look like this").click()
     expect(tab.get_by_role("img", name="The word that you chose")).to_be_visible()
 
+    tab.get_by_text("More", exact=True).click()
     tab.get_by_role("link", name="Look-alikes").click()
     tab.get_by_role("link", name="Relationship").click()
     tab.get_by_role("checkbox", name="Handwriting 2").uncheck()

@@ -20,6 +20,7 @@ async function resultOf(trial) {
   const reply = trial && (await outcome(trial.url));
   if (!reply?.result) {
     looking.className = "tools";
+    looking.firstElementChild.className = "";
     looking.firstElementChild.textContent = `${looking.dataset.failed} ${reply?.error ?? ""}`;
   }
   return reply?.result;

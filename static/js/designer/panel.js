@@ -7,6 +7,7 @@ import { addKind, addTagged, showKind, showTags, takeProse } from "./prose.js";
 
 const form = document.querySelector("#design");
 const FOR_COLUMNS = ["carries_down", "sorted", "printed"];
+const NAMED_BY_TYPE = ["surname", "given_names", "full_name", "place", "date", "age"];
 const words = form.dataset;
 const copyOf = (name) => document.querySelector(`#${name}-part`).content.firstElementChild.cloneNode(true);
 
@@ -109,6 +110,7 @@ export class Panel {
     Object.assign(control("id"), { placeholder: this.ids[key], readOnly: Boolean(field.fixed) });
     Object.assign(control("choices"), { value: (field.choices ?? []).join(", "), required: field.type === "choice" });
     control("choices").parentElement.classList.toggle("more", field.type !== "choice");
+    control("carries_down").parentElement.classList.toggle("more", field.type !== "surname");
     control("tick").value = column?.tick ?? "";
     if (field.type !== "ticks" || !column) control("tick").parentElement.remove();
     if (!column) for (const name of FOR_COLUMNS) control(name).parentElement.remove();
@@ -164,8 +166,10 @@ export class Panel {
     else if (name === "on") {
       column.on = value;
       if (!column.fields.length) this.#fillColumn(state, index);
-    } else if (name === "type" && column) retype(state, column, key, value);
-    else if (name === "heading" || name === "tick") column[name] = value;
+    } else if (name === "type" && column) {
+      if (field.label === nameFor.column(index) && NAMED_BY_TYPE.includes(value)) field.label = nameFor.type(value);
+      retype(state, column, key, value);
+    } else if (name === "heading" || name === "tick") column[name] = value;
     else if (name === "after") spot.after = listed("|");
     else if (name === "continues") spot.continues = value;
     else field[name] = name === "choices" ? listed(",") : value;

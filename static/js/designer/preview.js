@@ -67,9 +67,10 @@ export class Preview {
     const pane = panes[index];
     pane.hidden = !trial;
     if (!trial || (trial.url === this.#shown[index].url && !this.#shown[index].error)) return;
-    const shown = (this.#shown[index] = { ...this.#shown[index], url: trial.url });
-    pane.querySelector("h3").textContent = `${words.page} ${trial.page}`;
+    const shown = (this.#shown[index] = { ...this.#shown[index], url: trial.url, error: null });
+    pane.querySelector("h2").textContent = `${words.page} ${trial.page}`;
     pane.ariaBusy = true;
+    this.#draw(index);
     const reply = await outcome(trial.url, () => shown === this.#shown[index]);
     if (shown !== this.#shown[index]) return;
     Object.assign(shown, reply ?? { result: null, error: words.failed });
