@@ -4,6 +4,7 @@ import base64
 
 from django.conf import settings
 from django.test import Client
+from django.urls import reverse
 from playwright.sync_api import expect
 
 from .building import parse_csv
@@ -101,3 +102,19 @@ def on_screen(tab, x, y):
 
 def drag_on_scan(tab, start, end):
     drag(tab, on_screen(tab, *start), on_screen(tab, *end))
+
+
+def open_designer(tab, site, sample):
+    """As if a worker had looked at the page."""
+    template = sample.version.template
+    template.versions.update(sample=sample)
+    found = {"body": [100, 50, 900, 200], "lines": 0, "rules": [], "columns": []}
+    tab.route("**/trials/*/", lambda route: route.fulfill(json={"result": found}))
+    tab.route("**/preview/", lambda route: route.fulfill(json={"trials": []}))
+    tab.goto(site + reverse("designer", args=[sample.pk], query={"template": template.pk}))
+    expect(tab.locator("#looking")).to_be_hidden()
+
+
+def view_of(tab):
+    """The top left corner of what shows of the scan."""
+    return tab.locator("#scan").evaluate("({ viewBox }) => [viewBox.baseVal.x, viewBox.baseVal.y]")

@@ -91,7 +91,9 @@ def urls_of(area, page, archivist, volunteer):
         "versions": page.version,
         "trials": page.trials.create(author=archivist),
         "batches": page.batch,
-        "lists": collection.name_lists.create(kind="place", file_name="a", counts={"Lyon": 1}),
+        "lists": collection.name_lists.create(
+            kind="place", file_name=area.__name__, counts={"Lyon": 1}
+        ),
         "notes": collection.notes.create(page=page, kind="note"),
         "jobs": page.job,
         "pages": page,

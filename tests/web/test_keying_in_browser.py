@@ -10,7 +10,7 @@ from archive.models import Answer, Collection, Mode, Note, PageSample, Role, Tas
 from archive.review import missed_rows, queue, sampling
 from archive.review.suggestions import suggest
 
-from .browsing import expect_field, expect_sent, next_task, sign_in, type_in
+from .browsing import expect_field, expect_sent, next_task, sign_in, type_in, view_of
 from .building import field_at, key, member, read_page, take
 from .running import PASSWORD
 
@@ -352,3 +352,16 @@ def test_typing_goes_on_after_a_dialog_is_closed_by_its_button(page, start):
     tab.evaluate("shut")
     tab.keyboard.type("el")
     expect(box(tab)).to_have_value("Abel")
+
+
+def test_signs_are_keys_only_in_the_keying_box(page, start):
+    tab = start()
+    further = tab.get_by_role("button", name="Look further right")
+    tab.get_by_role("button", name="Skip", exact=True).press("+")
+    expect(further).to_be_hidden()
+
+    box(tab).press("+")
+    before = view_of(tab)
+    further.click()
+    assert view_of(tab)[0] > before[0]
+    expect(box(tab)).to_be_focused()

@@ -7,9 +7,19 @@ from archive.catalogue.record_templates import add_template
 from archive.models import Job, Page, Task
 from recognition.template_files import load_template
 
-from .browsing import cell, drag, expect_checked, next_task, sign_in
-from .building import exported, unread_page
+from .browsing import (
+    cell,
+    drag,
+    expect_checked,
+    next_task,
+    on_screen,
+    open_designer,
+    sign_in,
+    view_of,
+)
+from .building import exported, field_at, unread_page
 from .census import batch_for, read
+from .searching import read_census
 
 pytestmark = [pytest.mark.server, pytest.mark.django_db(transaction=True)]
 
@@ -149,3 +159,52 @@ def test_the_designers_drafts_reach_the_server_in_order(visit, sheet, archivist)
     with tab.expect_request("**/preview/") as second:
         held[0].fulfill(json={"trials": []})
     assert '"language":"fr"' in second.value.post_data_json["draft"]
+
+
+def test_nothing_needs_a_drag(visit, page, live_server):
+    tab = visit(page.get_absolute_url())
+    cell(tab, "Surname", 1).focus()
+    before = view_of(tab)
+    tab.get_by_role("button", name="Look further down").click()
+    assert view_of(tab)[1] > before[1]
+    tab.get_by_role("button", name="Whole page").click()
+    tab.get_by_role("button", name="Redraw field").click()
+    tab.mouse.click(*on_screen(tab, 120, 60))
+    with tab.expect_response(lambda response: response.request.method == "POST"):
+        tab.mouse.click(*on_screen(tab, 280, 100))
+    field = field_at(page, 1, "surname")
+    assert (field.x, field.y, field.w, field.h) == pytest.approx((120, 60, 160, 40), abs=2)
+
+    open_designer(tab, live_server.url, read_census(page.batch, [("Berger", "Son", "Ohio")] * 4))
+    tab.get_by_role("button", name="Whole page").click()
+    edge, move = (
+        tab.get_by_label("Edge 2", exact=True),
+        tab.get_by_role("button", name="Move", exact=True),
+    )
+    start = int(edge.get_attribute("aria-valuenow"))
+    tab.mouse.click(*on_screen(tab, start, 150))
+    move.click()
+    tab.mouse.click(*on_screen(tab, start - 60, 150))
+    assert int(edge.get_attribute("aria-valuenow")) == pytest.approx(start - 60, abs=2)
+
+    spot = tab.get_by_role("button", name="Box of State")
+    spot.focus()
+    move.press("Enter")
+    for each in ("ArrowRight", "Enter"):
+        tab.keyboard.press(each)
+    assert int(spot.get_attribute("x")) > 100
+
+
+def test_the_keyboard_reaches_the_tools_from_any_cell(visit, page):
+    tab = visit(page.get_absolute_url())
+    chosen = cell(tab, "Surname", 3)
+    chosen.fill("Slip")
+    for each in ("Escape", "Escape", "Tab", "Escape"):
+        tab.keyboard.press(each)
+    expect(chosen).to_be_focused()
+    expect(chosen).to_have_value("Berger")
+
+    with tab.expect_response(lambda response: response.request.method == "POST"):
+        for each in ("Escape", "Tab", "Tab", "Tab", "Enter", "ArrowRight", "Enter"):
+            tab.keyboard.press(each)
+    assert field_at(page, 3, "surname").x > field_at(page, 1, "surname").x

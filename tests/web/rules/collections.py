@@ -9,4 +9,8 @@ RULES = {
 
 
 def subjects(page, archivist):
-    return {"errands": page.collection.errands.create(kind="export", author=archivist)}
+    return {
+        "errands": page.collection.errands.create(
+            kind="export", author=archivist, options={"format": "xlsx"}
+        )
+    }

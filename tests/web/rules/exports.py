@@ -6,7 +6,7 @@ RULES = {Role.ARCHIVIST: "export batch-export batch-csv export-file releases rel
 
 
 def subjects(page, archivist):
-    release = page.batch.releases.create(number=1)
+    release = page.batch.releases.create(number=page.batch.releases.count() + 1)
     return {
         "exports": page.collection.errands.create(
             kind="export",

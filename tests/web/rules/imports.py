@@ -8,4 +8,8 @@ RULES = {
 
 
 def subjects(page, archivist):
-    return {"imports": page.collection.errands.create(kind=PREVIEW, batch=page.batch)}
+    return {
+        "imports": page.collection.errands.create(
+            kind=PREVIEW, batch=page.batch, options={"name": "index.csv"}
+        )
+    }
