@@ -39,11 +39,22 @@ class Box:
         return self.y + self.h
 
     @property
+    def area(self) -> int:
+        return self.w * self.h
+
+    @property
     def middle(self) -> Point:
         return self.x + self.w / 2, self.y + self.h / 2
 
     def holds(self, x: float, y: float) -> bool:
         return self.x <= x <= self.right and self.y <= y <= self.bottom
+
+    def shared_width(self, other: "Box") -> int:
+        return max(0, min(self.right, other.right) - max(self.x, other.x))
+
+    def shared_area(self, other: "Box") -> int:
+        down = max(0, min(self.bottom, other.bottom) - max(self.y, other.y))
+        return self.shared_width(other) * down
 
     def gap_to(self, other: "Box") -> float:
         """Between their nearest points."""
@@ -60,6 +71,8 @@ class Line:
 
     def box_between(self, left: float, right: float) -> Box:
         """The part of the line's box between two x, as high as the line is there."""
+        right = min(right, self.box.right)
+        left = min(max(left, self.box.x), right - 1)
         ys = [y for x, y in self.baseline if left <= x <= right]
         ys = ys or [min(self.baseline, key=lambda point: abs(point[0] - left))[1]]
         top = max(min(ys) - ABOVE_BASELINE * self.size, self.box.y)

@@ -8,7 +8,7 @@ from rapidfuzz.fuzz import ratio
 
 from archive.imports.answering import imported_answer, why_left
 from archive.imports.lines import MOSTLY
-from archive.imports.placing import Boxed, Placed, shared_width
+from archive.imports.placing import Boxed, Placed
 from archive.models import Answer, Page, User, Value
 from archive.review.values import refresh, rows_of
 from recognition.results import Box
@@ -63,14 +63,14 @@ def _sure(page: Page, cells: Sequence[Placed]) -> Iterator[tuple[Value, str]]:
         if others or touches[value] > 1 or field.key not in wanted or field.record.unexplained:
             continue
         alike = value.reading and ratio(fold(value.reading.written), fold(cell.text)) >= ALIKE
-        inside = shared_width(cell.box, field.box) >= MOSTLY * cell.box.w
+        inside = cell.box.shared_width(field.box) >= MOSTLY * cell.box.w
         if inside and (alike or field.key in alone and _level(cell.box, field.box)):
             yield value, cell.text
 
 
 def _touches(one: Box, other: Box) -> bool:
     abreast = other.y < one.middle[1] < other.bottom or one.y < other.middle[1] < one.bottom
-    return abreast and shared_width(one, other) >= TOUCHING * min(one.w, other.w)
+    return abreast and one.shared_width(other) >= TOUCHING * min(one.w, other.w)
 
 
 def _level(one: Box, other: Box) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 import numpy as np
 
-from archive.imports.placing import Boxed, Placed, same_line, shared_width
+from archive.imports.placing import Boxed, Placed, same_line
 from archive.models import Line, LineAnswer, Page, User
 from archive.processing.storing import renumber_lines
 from archive.review.answers import standing_answer
@@ -69,7 +69,7 @@ def _covered(imported: Sequence[Placed], wanted: dict[int, list[Line]]) -> set[L
     widths: dict[Line, int] = {}
     for at, lines in wanted.items():
         for line in lines:
-            widths[line] = widths.get(line, 0) + shared_width(imported[at].box, line.box)
+            widths[line] = widths.get(line, 0) + imported[at].box.shared_width(line.box)
     return {line for line, width in widths.items() if width >= MOSTLY * line.w}
 
 
@@ -78,7 +78,7 @@ def _home(page: Page, new: Placed, under: Sequence[Line], covered: set[Line]) ->
     whole = [
         line
         for line in under
-        if line in covered and shared_width(new.box, line.box) >= MOSTLY * line.w
+        if line in covered and new.box.shared_width(line.box) >= MOSTLY * line.w
     ]
     if len(whole) == 1 and whole[0].w >= MOSTLY * new.box.w:
         covered.remove(whole[0])

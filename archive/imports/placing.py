@@ -66,14 +66,10 @@ def placed_on(page: Page, transcript: TruthPage) -> list[Placed]:
     return ways[int(np.argmax([1.3 * likeness[0] + 10, *likeness[1:]]))]
 
 
-def shared_width(one: Box, other: Box) -> int:
-    return max(0, min(one.right, other.right) - max(one.x, other.x))
-
-
 def same_line(one: Box, other: Box) -> bool:
     """Programs differ widely in how high they draw a line, so the higher box sets the leeway."""
     level = abs(one.y + one.bottom - other.y - other.bottom) / 2 < LEEWAY * max(one.h, other.h)
-    return level and shared_width(one, other) >= min(one.w, other.w) / 2
+    return level and one.shared_width(other) >= min(one.w, other.w) / 2
 
 
 def _same_shape(size: tuple[float, ...], page: Page) -> bool:

@@ -13,7 +13,7 @@ LAST_RESORT = 0.51
 
 def closeness(one: Box, other: Box) -> float:
     """1 for level boxes; under `SAME_PLACE` once either misses the other's middle."""
-    if min(one.right, other.right) - max(one.x, other.x) < min(one.w, other.w) / 2:
+    if one.shared_width(other) < min(one.w, other.w) / 2:
         return 0
     return max(0, 1 - abs(one.y + one.bottom - other.y - other.bottom) / 2 / min(one.h, other.h))
 
@@ -24,9 +24,7 @@ def same_place(one: Box, other: Box) -> bool:
 
 def _shared(one: Box, other: Box) -> float:
     """How much of the smaller lies in the larger."""
-    across = max(0, min(one.right, other.right) - max(one.x, other.x))
-    down = max(0, min(one.bottom, other.bottom) - max(one.y, other.y))
-    return across * down / min(one.w * one.h, other.w * other.h)
+    return one.shared_area(other) / min(one.area, other.area)
 
 
 def match(

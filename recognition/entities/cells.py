@@ -64,6 +64,4 @@ def _left_out(lattice: Lattice, indent: float) -> float:
 
 
 def _box_of(span: Span, line: Line) -> Box:
-    left = max(span.lattice.x_at(span.start - 1), line.box.x)
-    right = min(span.lattice.x_at(span.stop + 1), line.box.right)
-    return line.box_between(min(left, right - 1), right)
+    return line.box_between(span.lattice.x_at(span.start - 1), span.lattice.x_at(span.stop + 1))

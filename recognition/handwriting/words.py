@@ -76,7 +76,6 @@ def _marks(lattice: Lattice, start: int, stop: int) -> list[tuple[str, int, floa
 
 def _word(characters: list[tuple[str, int, float]], lattice: Lattice, line: Line) -> Word:
     letters, frames, confidences = zip(*characters, strict=True)
-    left = max(lattice.x_at(frames[0]) - LEAD * line.size, line.box.x)
-    right = min(lattice.x_at(frames[-1] + 1) + TRAIL * line.size, line.box.right)
-    box = line.box_between(min(left, right - 1), right)
+    left = lattice.x_at(frames[0]) - LEAD * line.size
+    box = line.box_between(left, lattice.x_at(frames[-1] + 1) + TRAIL * line.size)
     return Word("".join(letters), round(min(confidences), 4), box)

@@ -31,8 +31,5 @@ def word_detection(found: Sequence[Box], truth: Sequence[Box], least_iou: float 
 
 
 def iou(a: Box, b: Box) -> float:
-    width = min(a.right, b.right) - max(a.x, b.x)
-    height = min(a.bottom, b.bottom) - max(a.y, b.y)
-    if width <= 0 or height <= 0:
-        return 0
-    return width * height / (a.w * a.h + b.w * b.h - width * height)
+    shared = a.shared_area(b)
+    return shared / (a.area + b.area - shared) if shared else 0

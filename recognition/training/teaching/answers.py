@@ -74,6 +74,4 @@ def _is_right(reading: FieldReading, field: Field, row: KeyedRow, above: KeyedRo
 
 
 def _overlap(first: Box, second: Box) -> float:
-    width = min(first.right, second.right) - max(first.x, second.x)
-    height = min(first.bottom, second.bottom) - max(first.y, second.y)
-    return max(width, 0) * max(height, 0) / max(first.w * first.h, second.w * second.h, 1)
+    return first.shared_area(second) / max(first.area, second.area, 1)
