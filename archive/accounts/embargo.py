@@ -4,9 +4,7 @@ from django.db.models import F, Model, Q, QuerySet
 from django.utils import timezone
 
 from archive.models import Batch, Membership, Page, Record
-
-# Of pages. It has no records of its own, so what is withdrawn could not be painted over on it.
-SECOND_SCAN = Q(holds_no_records=True, twin__isnull=False)
+from archive.models.pages import SECOND_SCAN
 
 
 def old_enough() -> Q:
@@ -44,6 +42,6 @@ def hides(member: Membership, subject: Model) -> bool:
     if isinstance(subject, Page | Record) and subject.withdrawn:
         return True
     if isinstance(subject, Page) and Page.objects.filter(SECOND_SCAN, pk=subject.pk).exists():
-        return True
+        return True  # it has no records, so what is withdrawn could not be painted over on it
     holders = (getattr(subject, name, None) for name in ("field", "record", "page", "batch"))
     return any(hides(member, holder) for holder in holders if isinstance(holder, Model))

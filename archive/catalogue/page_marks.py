@@ -4,11 +4,12 @@ import re
 from collections.abc import Container, Iterator
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from archive.catalogue.page_templates import mark_as_holding_no_records
 from archive.models import Batch, Page, User
+from archive.models.pages import SECOND_SCAN
 from recognition.errors import InputError
 
 _FOLIO = re.compile(r"(\D*)(\d+)(\s*)([rv]?)")
@@ -56,7 +57,7 @@ def give_folio(page: Page, folio: str, onwards: bool) -> None:
     pages, folios = [page], iter([folio])
     if onwards:
         later = Page.objects.filter(batch=page.batch_id, position__gt=page.position).only("pk")
-        pages += later.exclude(Q(holds_no_records=True, twin__isnull=False))
+        pages += later.exclude(SECOND_SCAN)
         folios = _folios_from(folio)
     for each, number in zip(pages, folios, strict=False):
         each.folio = number

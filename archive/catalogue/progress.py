@@ -130,7 +130,7 @@ def _page_counts(page: str) -> dict[str, Count]:
 
 
 def _unfinished(batches: QuerySet[Batch], template: Template | None) -> Iterable[Any]:
-    busy, failed = Q(state__in=[Job.State.WAITING, Job.State.RUNNING]), Q(state=Job.State.FAILED)
+    busy, failed = Q(state__in=Job.BUSY), Q(state=Job.State.FAILED)
     # With the batches hidden behind a sum, SQLite starts from the few jobs in these states.
     jobs = Job.objects.filter(busy | failed).alias(batch=F("upload__batch") + 0)
     if template:

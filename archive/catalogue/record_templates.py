@@ -117,8 +117,7 @@ def _pages(collection: Collection) -> QuerySet[Page]:
 
 def _restart_pages_in_hand(collection: Collection, **only: Batch) -> None:
     """So that no page goes on with one stage's result from before the change."""
-    unfinished = [Job.State.WAITING, Job.State.RUNNING]
-    dispatch.read_again(_pages(collection).filter(job__state__in=unfinished, **only))
+    dispatch.read_again(_pages(collection).filter(job__state__in=Job.BUSY, **only))
 
 
 def _reading_alike(template: Template, definition: RecordTemplate) -> list[TemplateVersion]:

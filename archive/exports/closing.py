@@ -9,6 +9,7 @@ from archive.exports import numbering
 from archive.exports.numbering import Break
 from archive.exports.selection import Selection
 from archive.models import Batch, Content, Job, Value
+from archive.models.pages import SECOND_SCAN
 from recognition.record_templates import Field
 
 ACT_NUMBERS = ("number", "act_number", "entry_number")
@@ -68,7 +69,7 @@ def _pages(batch: Batch, which: Q) -> list[Finding]:
 
 def _folios(batch: Batch) -> Check:
     """A page that a person has set aside as filmed twice is no repeat."""
-    pages = batch.pages.exclude(folio="").filter(Q(twin=None) | Q(holds_no_records=False))
+    pages = batch.pages.exclude(folio="").exclude(SECOND_SCAN)
     if folios := list(pages.values_list("pk", "folio")):
         return Check(_("Gaps and repeats in the folios"), _worded(numbering.in_folios(folios)))
     breaks = numbering.in_names(batch.pages.values_list("pk", "name"))

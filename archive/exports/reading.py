@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from django.db.models import Exists, OuterRef, QuerySet, TextField
+from django.db.models import QuerySet, TextField
 from django.db.models.functions import Cast
 
 from archive.exports.acts import Loose, pages_before, with_acts_joined
@@ -13,6 +13,7 @@ from archive.exports.index import IndexPage, IndexRecord, Status
 from archive.exports.selection import Selection
 from archive.exports.tuples import tuples
 from archive.models import Batch, Job, Page, Record, Template
+from archive.review.dittos import with_records
 from archive.review.values import refresh_stale
 from recognition.record_templates import RecordTemplate
 
@@ -52,23 +53,19 @@ def read_pages(
 def read_page(page: Page) -> IndexPage:
     """In detail. Only prose can run on, so only then are its neighbours read."""
     runs_on = page.version and page.version.definition.kind == "prose"
-    beside = page.neighbours(_written_on(page.batch)).values() if runs_on else ()
+    beside = page.neighbours(with_records(page.batch)).values() if runs_on else ()
     pages = page.batch.pages.filter(pk__in=[page.pk, *(each.pk for each in beside if each)])
     return next(each for each in _Reader(page.batch).read(pages) if each.pk == page.pk)
 
 
 def read_record(record: Record) -> tuple[IndexPage, IndexRecord] | None:
     """The end of an act gives the whole act, whose uuid is another. A removed row gives none."""
-    before = record.page.neighbours(_written_on(record.page.batch))["previous"]
+    before = record.page.neighbours(with_records(record.page.batch))["previous"]
     for page in map(read_page, [record.page, *([before] if before and record.unopened else [])]):
         for each in page.records:
             if str(record.uuid) in (each.uuid, each.end and each.end.uuid):
                 return page, each
     return None
-
-
-def _written_on(batch: Batch) -> QuerySet[Page]:
-    return batch.pages.filter(Exists(Record.objects.filter(page=OuterRef("pk"), removed=False)))
 
 
 class _Reader:
@@ -80,7 +77,7 @@ class _Reader:
         return with_acts_joined(self._loose(pages))
 
     def read_from(self, start: Page, pages: QuerySet[Page]) -> Iterator[IndexPage]:
-        before = start.neighbours(_written_on(self.batch))["previous"]  # its last act may run on
+        before = start.neighbours(with_records(self.batch))["previous"]  # its last act may run on
         read = self.read(pages.filter(position__gte=(before or start).position))
         earlier = set(pages.filter(position__lt=start.position).values_list("pk", flat=True))
         return (page for page in read if page.pk not in earlier)

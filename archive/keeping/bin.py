@@ -119,8 +119,7 @@ def _work_of(owner: Batch | Collection) -> list[QuerySet[Work]]:
 def _set_work_aside(owner: Batch | Collection) -> None:
     """A worker that has some of it in hand loses it, and stores nothing."""
     for rows in _work_of(owner):
-        busy = rows.filter(state__in=[Work.State.WAITING, Work.State.RUNNING])
-        busy.update(state=Work.State.SET_ASIDE, nudged_at=None)
+        rows.filter(state__in=Work.BUSY).update(state=Work.State.SET_ASIDE, nudged_at=None)
 
 
 def _resume_work(owner: Batch | Collection) -> None:

@@ -37,5 +37,5 @@ def _tally(member: Membership) -> Tally:
         left=queue.left_for(member),
         skipped=queue.skipped(member.collection, member.user).count(),
         replies=notes.unseen_replies(member).count(),
-        reading=jobs.filter(state__in=[Job.State.WAITING, Job.State.RUNNING]).exists(),
+        reading=jobs.filter(state__in=Job.BUSY).exists(),
     )

@@ -88,6 +88,6 @@ def read_with_new_model(collection: Collection, values: QuerySet[Value]) -> None
     """The pages of these values, and any that the last model is half-way through."""
     pages = staleness.read_pages(collection).filter(pk__in=values.values("field__record__page"))
     jobs = Job.objects.filter(page__batch__collection=collection, stage__gte=Stage.READING)
-    unfinished = Q(state__in=[Job.State.WAITING, Job.State.RUNNING])
+    unfinished = Q(state__in=Job.BUSY)
     done = Q(state=Job.State.DONE, page__in=pages.filter(misfit="", holds_no_records=False))
     dispatch.restart(jobs.filter(unfinished | done), Stage.READING)

@@ -25,4 +25,4 @@ class Errand(Work):
 
     @property
     def busy(self) -> bool:
-        return self.state in (self.State.WAITING, self.State.RUNNING)
+        return self.state in self.BUSY

@@ -38,6 +38,8 @@ class Work(models.Model):
         FAILED = "failed"
         SET_ASIDE = "set_aside"  # while its batch is in the bin
 
+    BUSY = (State.WAITING, State.RUNNING)
+
     state = models.CharField(max_length=10, choices=State.choices, default=State.WAITING)
     attempt = models.PositiveIntegerField(default=0)  # only grows, so a late worker is known
     failures = models.PositiveIntegerField(default=0)  # in this stage

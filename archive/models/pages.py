@@ -10,6 +10,9 @@ from archive.models.jobs import Stage
 from archive.models.regions import Region
 from recognition.record_templates import RecordTemplate
 
+# Of pages: another picture of one, which a person has set aside.
+SECOND_SCAN = Q(holds_no_records=True, twin__isnull=False)
+
 
 class UploadSet(models.QuerySet["Upload"]):
     def unopened(self) -> "UploadSet":

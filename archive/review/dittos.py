@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Collection as Keys
 from collections.abc import Iterable
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from archive.models import Batch, Content, Page, Value
+from archive.models import Batch, Content, Page, Record, Value
+from archive.models.pages import SECOND_SCAN
 from archive.review import repeating
 from recognition.entities.carrying import follows
 from recognition.file_names import page_name
@@ -29,7 +30,11 @@ def carry_down(page: Page, keys: Keys[str] | None = None) -> list[Page]:
 
 def in_the_book(batch: Batch) -> QuerySet[Page]:
     """Rows run on past a blank page, and past a second scan of a page."""
-    return batch.pages.exclude(blank=True).exclude(holds_no_records=True, twin__isnull=False)
+    return batch.pages.exclude(blank=True).exclude(SECOND_SCAN)
+
+
+def with_records(batch: Batch) -> QuerySet[Page]:
+    return batch.pages.filter(Exists(Record.objects.filter(page=OuterRef("pk"), removed=False)))
 
 
 def _in_use(page: Page) -> QuerySet[Value]:

@@ -1,9 +1,9 @@
 """An act that runs over a page is two records, but one hit and one public page."""
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Q
 
 from archive.models import Page, Record
-from archive.review.dittos import page_before
+from archive.review.dittos import page_before, with_records
 from archive.review.running_on import carries_on
 from archive.review.values import rows_of
 
@@ -27,5 +27,4 @@ def _beside(record: Record) -> Record | None:
 
 def page_after(page: Page) -> Page | None:
     """The next that has records."""
-    written = Exists(Record.objects.filter(page=OuterRef("pk"), removed=False))
-    return page.batch.pages.filter(written, position__gt=page.position).first()
+    return with_records(page.batch).filter(position__gt=page.position).first()

@@ -27,6 +27,7 @@ from archive.models import (
     Value,
     Way,
 )
+from archive.models.pages import SECOND_SCAN
 
 
 class Viewer:
@@ -66,7 +67,7 @@ class Viewer:
 
     def pages(self) -> QuerySet[Page]:
         pages = Page.objects.filter(batch__in=self.batches)
-        kept_back = Q(withdrawn=True) | embargo.SECOND_SCAN
+        kept_back = Q(withdrawn=True) | SECOND_SCAN
         return pages.exclude(kept_back & Q(batch__collection__in=self.stranger_in))
 
     def records(self, among: list[int]) -> QuerySet[Record]:
