@@ -116,6 +116,7 @@ def _page_after(page: Page, crop: list[int]) -> Page:
         crop=crop,
         position=page.position + 1,
         placed=True,
+        twin=page.twin if page.holds_no_records else None,  # half a second scan is one too
         **{key: getattr(page, key) for key in (*shared, *marks)},
     )
     Job.objects.create(upload=page.upload, page=new, stage=Stage.LAYOUT, state=Job.State.DONE)

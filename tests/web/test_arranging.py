@@ -11,6 +11,7 @@ from archive.catalogue.sample import SCANS
 from archive.intake import originals, reshaping
 from archive.intake.receiving import receive
 from archive.models import Answer, Page, Task
+from archive.models.pages import SECOND_SCAN
 from archive.review.answers import edit_field
 from archive.views import arranging
 from recognition.errors import InputError
@@ -95,6 +96,14 @@ def test_a_cut_through_keyed_rows_is_refused(page, volunteer):
     with pytest.raises(InputError, match="people have keyed"):
         reshaping.split(page, 0.5)
     assert names(page.batch) == ["p1"]
+
+
+def test_both_halves_of_a_second_scan_stay_hidden_from_the_public(page, archivist):
+    again = read_page(page.batch, name="again")
+    again.twin = page
+    page_marks.decide_twins(again, again, archivist)
+    reshaping.split(again, 0.5)
+    assert list(page.batch.pages.exclude(SECOND_SCAN)) == [page]
 
 
 def test_a_negative_sideways_spread_is_split_turned_and_marked_without_losing_an_answer(

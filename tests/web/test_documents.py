@@ -9,6 +9,7 @@ import pytest
 from lxml import etree
 from PIL import Image
 
+from archive.catalogue.page_marks import decide_twins
 from archive.intake import pictures
 from archive.models import Page
 from archive.processing.storing import store_records, store_result
@@ -164,6 +165,17 @@ def test_a_page_that_shows_a_withdrawn_record_is_left_out_whole(corrected):
     corrected.records.filter(pk=corrected.records.first().pk).update(withdrawn=True)
     files = unpacked("page", corrected.batch, public_only=True)
     assert only(files, ".xml")[0].endswith("p2.xml") and only(files, ".jpg")[0].endswith("p2.jpg")
+
+
+def test_a_second_scan_is_left_out_with_what_is_withdrawn(corrected, archivist):
+    table_page(corrected.batch, "p2")
+    again = table_page(corrected.batch, "p3")
+    again.twin = corrected
+    decide_twins(again, again, archivist)
+    corrected.records.filter(pk=corrected.records.first().pk).update(withdrawn=True)
+    files = unpacked("page", corrected.batch, public_only=True)
+    assert only(files, ".jpg")[0].endswith("p2.jpg")
+    assert sum(name.endswith(".jpg") for name in unpacked("page", corrected.batch)) == 3
 
 
 def test_pdfium_finds_the_words_where_they_are_and_draws_only_the_scan(corrected, archivist):

@@ -12,6 +12,7 @@ from PIL import Image
 from archive.exports.export import Export, Progress
 from archive.exports.index import IndexPage
 from archive.models import Page, Record
+from archive.models.pages import SECOND_SCAN
 from recognition.errors import InputError
 from recognition.results import Box
 
@@ -38,7 +39,9 @@ class Scan:
 
 def scan_of(export: Export, page_id: int) -> Scan | None:
     """None for a page that could not be opened, or that shows what the export must leave out."""
-    page = Page.objects.filter(pk=page_id).exclude(image="").first()
+    pages = Page.objects.filter(pk=page_id).exclude(image="")
+    # A second scan has no records to say whether it shows one that is withdrawn.
+    page = (pages.exclude(SECOND_SCAN) if export.options.public_only else pages).first()
     if not page or (export.options.public_only and _shows_withdrawn(page)):
         return None
     name = str(page.image.name)
