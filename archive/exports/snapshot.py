@@ -1,14 +1,15 @@
 """The index as it stands at one moment, while people go on keying."""
 
-import pickle
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import IO
 
+import msgspec
 from django.db import connection, transaction
+from msgspec.structs import replace
 
 from archive.exports.export import Export
-from archive.exports.index import IndexPage
+from archive.exports.index import IndexPage, IndexRecord
 from archive.exports.reading import read_pages
 from archive.exports.selection import Selection
 from archive.exports.summary import summarise
@@ -41,20 +42,22 @@ def _without_the_write_lock() -> Iterator[None]:
 
 
 class Snapshot(Export):
-    """It reads everything as it is made, into `spool`, which is a temporary file of our own."""
+    """It reads everything as it is made. The records wait in `spool`, an empty temporary file."""
 
     def __init__(self, selection: Selection, title: str, spool: IO[bytes]) -> None:
         super().__init__(selection)
         self.title, self.summary = title, summarise(selection, title)
         for template in self.templates:
             template.current = template.versions.latest("pk")
-        self._spool, self._places = spool, []
+        self._spool = spool
+        self._pages: list[tuple[IndexPage, int, int]] = []  # with its records' place and size
         for page in read_pages(selection):
-            self._places.append(spool.tell())
-            pickle.dump(page, spool)
+            place, size = spool.tell(), spool.write(msgspec.msgpack.encode(page.records))
+            self._pages.append((replace(page, records=()), place, size))
             watchdog.rewind()
 
     def _read(self, detail: bool) -> Iterator[IndexPage]:
-        for place in self._places:
+        decoder = msgspec.msgpack.Decoder(tuple[IndexRecord, ...])
+        for page, place, size in self._pages:
             self._spool.seek(place)
-            yield pickle.load(self._spool)
+            yield replace(page, records=decoder.decode(self._spool.read(size)))

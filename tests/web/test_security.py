@@ -139,4 +139,4 @@ def test_no_code_unpickles_a_file():
     assert list(ways_to_unpickle("import pickle; torch.load(f)")) == ["pickle", "torch.load"]
     files = [*ROOT.glob("archive/**/*.py"), *ROOT.glob("recognition/**/*.py")]
     found = {(file.name, way) for file in files for way in ways_to_unpickle(file.read_bytes())}
-    assert found <= {("snapshot.py", "pickle")}  # of its own nameless temporary file
+    assert not found
