@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+import sys
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
@@ -59,9 +60,16 @@ def counting_files() -> "tqdm[Any]":
 @contextmanager
 def explained(outcome: str) -> Iterator[None]:
     """A full disk or a server that is down is no bug, and needs no traceback."""
-    from django.db import OperationalError
-
     try:
         yield
-    except (OSError, OperationalError, sqlite3.OperationalError) as error:
+    except _troubles() as error:
         raise click.ClickException(f"{outcome}: {error}") from error
+
+
+def _troubles() -> tuple[type[Exception], ...]:
+    from django.db import OperationalError
+
+    kinds: list[type[Exception]] = [OSError, OperationalError, sqlite3.OperationalError]
+    if bucket := sys.modules.get("botocore.exceptions"):  # it is an optional library
+        kinds += [bucket.BotoCoreError, bucket.ClientError]
+    return tuple(kinds)

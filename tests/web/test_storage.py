@@ -3,10 +3,13 @@ import os
 import tracemalloc
 
 import pytest
+from botocore.exceptions import ClientError, NoCredentialsError
+from click import ClickException
 from django.core.files import File
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 
+from archive.commands.installation import explained
 from archive.jobs.outages import outage_behind
 from archive.storage.bucket import BucketStorage
 from archive.storage.disk import UNFINISHED, DiskStorage
@@ -92,6 +95,15 @@ def test_a_wrong_key_is_refused_and_is_no_passing_outage(own_services):  # noqa:
     with pytest.raises(Exception, match="403|Signature") as refused:
         bucket(own_services, secret_key="wrong").save("a", ContentFile(b"scan"))
     assert outage_behind(refused.value) is None
+
+
+@pytest.mark.parametrize(
+    "error", [NoCredentialsError(), ClientError({"Error": {"Code": "AccessDenied"}}, "GetObject")]
+)
+def test_a_command_says_why_the_bucket_failed(error):
+    words = "No backup was made: .*(credentials|AccessDenied)"
+    with pytest.raises(ClickException, match=words), explained("No backup was made"):
+        raise error
 
 
 def test_another_machine_fetches_a_learnt_model_once(collection, settings, tmp_path):
