@@ -18,12 +18,9 @@ _FORMULA = re.compile(r"'*(?:[\t\r\n]| *[=+\-@＝＋－＠])")
 _NUMBER = re.compile(r"-\d+(\.\d+)?")
 
 
-def csv_lines(
-    columns: Sequence[str], rows: Iterable[Mapping[str, object]], bom: bool = False
-) -> Iterator[str]:
-    """The header, then each row, as they come. Excel needs the BOM to recognise UTF-8."""
+def csv_lines(columns: Sequence[str], rows: Iterable[Mapping[str, object]]) -> Iterator[str]:
+    """The header, then each row, as they come."""
     buffer = io.StringIO()
-    buffer.write("\ufeff" if bom else "")
     writer = csv.DictWriter(buffer, columns)
     for row in chain([{column: column for column in columns}], rows):
         writer.writerow({column: literal(cell) for column, cell in row.items()})

@@ -127,9 +127,9 @@ def test_formulas_are_marked_as_text_and_numbers_are_not():
     assert [row["cell"] for row in csv.DictReader(io.StringIO(text))] == marked
 
 
-def test_the_browser_file_has_one_bom_and_full_rows():
-    text = "".join(csv_lines(["a", "b"], [{"b": "Σοφία"}, {"a": "مريم"}], bom=True))
-    assert text == "\ufeffa,b\r\n,Σοφία\r\nمريم,\r\n"
+def test_rows_have_every_column():
+    text = "".join(csv_lines(["a", "b"], [{"b": "Σοφία"}, {"a": "مريم"}]))
+    assert text == "a,b\r\n,Σοφία\r\nمريم,\r\n"
 
 
 def test_needs_review_names_what_was_not_accepted():
@@ -149,7 +149,7 @@ def test_needs_review_names_what_was_not_accepted():
 @given(st.lists(st.text("'\"=-+@,;|\n\t é5Σ", max_size=6), max_size=12), st.booleans())
 def test_what_is_written_is_read_back(read, names, bom):
     rows = [index_row("-p", n, {"surname": name}, ["date"]) for n, name in enumerate(names, 1)]
-    index = read("".join(csv_lines(index_columns(TEMPLATE), rows, bom)))
+    index = read("\ufeff" * bom + "".join(csv_lines(index_columns(TEMPLATE), rows)))
     assert [(row.values["surname"], row.needs_review) for row in index.get("-p", [])] == [
         (" ".join(name.split()), {"date"}) for name in names
     ]

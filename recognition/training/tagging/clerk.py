@@ -8,7 +8,6 @@ from recognition.training.tagging.grammar import Call, Choice, Marked, Node
 from recognition.training.tagging.urns import Urn
 
 NO_TAG = Tag()
-MEN = {"groom", "father", "groom_father", "bride_father", "godfather", "officiant"}
 WOMEN = {"bride", "mother", "groom_mother", "bride_mother", "godmother"}
 CROWDS = {"witness", "other"}  # each mention is somebody new
 FAMILIES = {
