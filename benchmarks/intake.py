@@ -4,7 +4,6 @@ python -m benchmarks.intake [forms] [book]
 """
 
 import io
-import os
 import sys
 import tempfile
 import time
@@ -21,6 +20,7 @@ from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 
 from benchmarks.bench import KINSCRIBE, LYON_TEMPLATE, Bench, timed
+from benchmarks.scratch_archive import open_scratch
 from benchmarks.speed import peak_memory
 from recognition.formats.index_csv import read_index
 from recognition.images import open_page
@@ -160,18 +160,9 @@ def book(bench: Bench) -> bool:
 
 def take_in(path: str) -> None:
     """What the server does with a PDF, up to every page's pictures, with no model loaded."""
-    import django
-    from django.conf import settings
+    open_scratch(Path(path).parent)
     from django.core.files import File
-    from django.core.management import call_command
 
-    for name in [name for name in os.environ if name.startswith("KINSCRIBE_")]:
-        del os.environ[name]
-    os.environ["KINSCRIBE_DATA"] = str(Path(path).parent)
-    os.environ["DJANGO_SETTINGS_MODULE"] = "archive.settings"
-    settings.CELERY_BROKER_URL = "memory://localhost"
-    django.setup()
-    call_command("migrate", verbosity=0)
     from archive.intake import originals, pictures, receiving, unpacking
     from archive.jobs.running import run
     from archive.models import Collection, Job, Stage
