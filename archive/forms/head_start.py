@@ -1,11 +1,11 @@
 from collections import Counter
 from collections.abc import Iterator
-from string import ascii_uppercase
 from typing import Any
 
 from django import forms
 from django.conf import settings
 from django.utils.translation import gettext_lazy as _
+from xlsxwriter.utility import xl_col_to_name
 
 from archive.catalogue.page_templates import templates_in
 from archive.imports.indexes import MOST_MEGABYTES, MOST_ROWS, Preview
@@ -143,7 +143,7 @@ class MatchingForm(forms.Form):
         for at, heading in enumerate(preview.heading_cells(header)):
             if heading or preview.samples(header, at):
                 self.fields[f"column_{at}"] = forms.ChoiceField(
-                    label=heading or _("Column %s") % _letters(at),
+                    label=heading or _("Column %s") % xl_col_to_name(at),
                     choices=list(self.targets.items()),
                     initial=guessed[at],
                     required=False,
@@ -193,8 +193,3 @@ def _targets(template: RecordTemplate) -> Iterator[tuple[str, Any]]:
     for surname, given in name_pairs(template):
         yield f"{surname.id}+{given.id}", f"{surname.shown_label} + {given.shown_label}"
     yield from zip(DOUBTS, DOUBT_NAMES, strict=True)
-
-
-def _letters(column: int) -> str:
-    """As a spreadsheet heads it."""
-    return (_letters(column // 26 - 1) if column >= 26 else "") + ascii_uppercase[column % 26]
