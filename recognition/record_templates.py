@@ -4,18 +4,8 @@ from typing import Annotated, Literal
 
 import msgspec
 
-from recognition.language import as_shown, gettext
-from recognition.tagging.tags import CATEGORIES, PERSONS
-
-RESERVED_IDS = {
-    "page",
-    "row",
-    "needs_review",
-    "unsure",
-    "record_id",
-    "machine_only",
-    "single_keyed",
-}
+from recognition import template_rules
+from recognition.language import as_shown
 
 FieldType = Literal[
     "surname",
@@ -73,6 +63,11 @@ class Field(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaul
     def shown_instructions(self) -> str:
         return as_shown(self.instructions)
 
+    @property
+    def list_name(self) -> str:
+        """The shipped list that its values are likely to be on, if any."""
+        return self.word_list or ("places" if self.type == "place" else "")
+
     def takes(self, category: str, person: str) -> bool:
         return category in self.categories and (not self.persons or person in self.persons)
 
@@ -82,6 +77,10 @@ class Column(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defau
     fields: tuple[str, ...] = ()  # written one after another in the cell
     heading: str = ""
     tick: str = ""  # the value that a mark in this column gives to its `ticks` field
+
+    @property
+    def is_read(self) -> bool:
+        return bool(self.fields) and not self.tick
 
 
 class Spot(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -142,66 +141,7 @@ class RecordTemplate(msgspec.Struct, frozen=True, forbid_unknown_fields=True, om
     event: Literal["", Event] = ""  # what a record tells of, unless one of its fields says
 
     def __post_init__(self) -> None:
-        ids = [field.id for field in self.fields]
-        placed = [name for column in self.columns for name in column.fields]
-        spotted = [spot.field for spot in self.spots]
-        _check_prose(self)
-        for name in ids + placed + spotted + [n for kind in self.kinds for n in kind.fields]:
-            if name in RESERVED_IDS:
-                raise ValueError(
-                    gettext("the field id `{name}` is reserved for a column of the index").format(
-                        name=name
-                    )
-                )
-            if ids.count(name) != 1:
-                raise ValueError(
-                    gettext("`fields` must define `{name}` exactly once").format(name=name)
-                )
-            if self.kind != "prose" and (name in placed) == (name in spotted):
-                raise ValueError(
-                    gettext("`{name}` must be placed either by `columns` or by `spots`").format(
-                        name=name
-                    )
-                )
-            if placed.count(name) > 1 and self.field(name).type != "ticks":
-                raise ValueError(
-                    gettext("`columns` must place `{name}` exactly once").format(name=name)
-                )
-        for name in (name for each in self.agreements for name in (each.when, each.then)):
-            if name not in placed:
-                raise ValueError(
-                    gettext("`agreements` names `{name}`, which no column holds").format(name=name)
-                )
-        for field in self.fields:
-            if field.type == "choice" and not field.choices:
-                raise ValueError(
-                    gettext("the field `{id}` is a choice, so it needs `choices`").format(
-                        id=field.id
-                    )
-                )
-        for number, column in enumerate(self.columns, 1):
-            ticked = [self.field(name).type == "ticks" for name in column.fields]
-            if (any(ticked) or column.tick) and not (ticked == [True] and column.tick):
-                raise ValueError(
-                    gettext("column {number} needs both a `tick` and one `ticks` field").format(
-                        number=number
-                    )
-                )
-        if (self.kind == "table") != bool(placed):
-            raise ValueError(
-                gettext("a table needs `columns` with fields in them, and a form has none")
-            )
-        if self.lines and not self.body:
-            raise ValueError(gettext("`lines` needs `body`"))
-        for area in filter(None, [self.body, *(each.box for each in self.spots + self.anchors)]):
-            if area[0] >= area[2] or area[1] >= area[3]:
-                raise ValueError(
-                    gettext("the box {area} must be left, top, right, bottom").format(
-                        area=list(area)
-                    )
-                )
-        if not 1000 <= self.years[0] <= self.years[1] <= 2999:
-            raise ValueError(gettext("`years` must be a first and a last year, from 1000 to 2999"))
+        template_rules.check(self)
 
     @property
     def shown_title(self) -> str:
@@ -216,47 +156,9 @@ class RecordTemplate(msgspec.Struct, frozen=True, forbid_unknown_fields=True, om
         """The fields that a table has once a page, and that every row repeats."""
         return frozenset(spot.field for spot in self.spots if self.kind == "table")
 
+    @property
+    def read_columns(self) -> list[int]:
+        return [number for number, column in enumerate(self.columns) if column.is_read]
+
     def field(self, field_id: str) -> Field:
         return next(field for field in self.fields if field.id == field_id)
-
-
-def _check_prose(template: RecordTemplate) -> None:
-    if template.kind != "prose":
-        if template.kinds or any(field.categories for field in template.fields):
-            raise ValueError(gettext('`kinds` and `categories` need kind = "prose"'))
-        return
-    if template.columns or template.spots:
-        raise ValueError(gettext("prose has no `columns` or `spots`: give each field `categories`"))
-    for field in template.fields:
-        _check_tags(
-            gettext("the field `{id}`").format(id=field.id),
-            field.categories,
-            field.persons + field.kin,
-        )
-        names = {kind.name for kind in template.kinds}
-        if not (field.categories or (field.type == "choice" and names)):
-            raise ValueError(gettext("the field `{id}` needs `categories`").format(id=field.id))
-        if not (field.categories or names <= set(field.choices)):
-            raise ValueError(
-                gettext("the field `{id}` needs each kind's name among its `choices`").format(
-                    id=field.id
-                )
-            )
-        if field.type == "ticks":
-            raise ValueError(
-                gettext("the field `{id}` cannot be `ticks` in prose").format(id=field.id)
-            )
-    for kind in template.kinds:
-        _check_tags(
-            gettext("the kind “{name}”").format(name=kind.name), kind.categories, kind.persons
-        )
-
-
-def _check_tags(owner: str, categories: tuple[str, ...], persons: tuple[str, ...]) -> None:
-    for given, known in ((categories, CATEGORIES), (persons, PERSONS)):
-        if unknown := [name for name in given if name not in known]:
-            raise ValueError(
-                gettext("{owner} cannot have “{unknown}”; use one of {known}").format(
-                    owner=owner, unknown=unknown[0], known=", ".join(known)
-                )
-            )

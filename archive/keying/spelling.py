@@ -62,8 +62,8 @@ def _own_and_listed(page: Page, field: Field, member: Membership) -> Iterator[Sp
     lists = NameList.objects.filter(collection=collection, kind__in=kinds)
     yield from (_uploaded(*version) for version in lists.values_list("pk", "created_at"))
     yield Spellings({choice: -place for place, choice in enumerate(field.choices)})
-    if name := field.word_list or ("places" if field.type == "place" else ""):
-        entries = listed(page.definition.language, name)
+    if field.list_name:
+        entries = listed(page.definition.language, field.list_name)
         yield Spellings({text: entry.weight for text, entry in entries.items()})
 
 

@@ -110,8 +110,12 @@ def _untouched(tasks: QuerySet[Task]) -> QuerySet[Task]:
     return Task.objects.filter(pk__in=_locking(tasks).values("pk"))
 
 
+def unheld() -> Q:
+    return Q(holder=None) | Q(lease_until__lt=timezone.now())
+
+
 def _free() -> Q:
-    return Q(state=Task.State.OPEN) & (Q(holder=None) | Q(lease_until__lt=timezone.now()))
+    return Q(state=Task.State.OPEN) & unheld()
 
 
 def _next_unit(member: Membership, unit: Unit, fields: int) -> list[int]:

@@ -7,8 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from django.db.models import Exists, OuterRef, Q, QuerySet
-from django.utils import timezone
+from django.db.models import Exists, OuterRef, QuerySet
 
 from archive.models import Answer, Membership, Task, Template, Way, WordVectors
 from archive.review import answers, queue
@@ -41,7 +40,7 @@ class Column:
         """First answers only. Second opinions and the audit must not repeat a sheet's mistake."""
         answered = Answer.objects.counted().filter(field=OuterRef("field"))
         return queue.open_to(self.member).filter(
-            Q(holder=None) | Q(lease_until__lt=timezone.now()),
+            queue.unheld(),
             ~Exists(answered),
             way=Way.BLIND,
             field__key=self.field.id,
@@ -74,7 +73,7 @@ def _list_of(field: Field, template: RecordTemplate) -> list[str]:
         return []
     if template.kind == "prose" and field.type == "choice":  # it is inferred, and not written
         return []
-    name = field.word_list or ("places" if field.type == "place" else "")
+    name = field.list_name
     return [*field.choices, *(listed(template.language, name) if name else ())]
 
 

@@ -20,8 +20,8 @@ from archive.forms.tags import TAG_NAMES
 from archive.models import Batch, Collection, Page, Role, Template, TemplateVersion, Trial
 from archive.views.access import Request, requires
 from archive.views.parsing import cleaned, named
-from recognition.record_templates import RESERVED_IDS
 from recognition.template_files import load_template, preset_names
+from recognition.template_rules import RESERVED_IDS
 
 
 @requires(Role.ARCHIVIST, Collection)

@@ -48,7 +48,7 @@ def names_in(cells: Sequence[str], template: RecordTemplate) -> list[str]:
 
 def key_columns(template: RecordTemplate) -> list[int]:
     """Those that hold names, or else the widest that is read."""
-    read = [n for n, column in enumerate(template.columns) if column.fields and not column.tick]
+    read = template.read_columns
     return _name_columns(template) or sorted(read, key=lambda n: -template.columns[n].width)[:1]
 
 

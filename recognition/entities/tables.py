@@ -32,7 +32,7 @@ def table_records(
     }
     places: dict[str, list[Place]] = {}
     for number, column in enumerate(template.columns):
-        if column.fields and not column.tick:
+        if column.is_read:
             cells = [row.cells[number] for row in rows]
             places |= column_places(cells, column, layout, reading, decoders)
     guesses = [

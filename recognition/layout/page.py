@@ -81,7 +81,7 @@ def lay_out(
 def _add_grids(found: _Found, view: View, template: RecordTemplate) -> None:
     size = usual_size(found.outside)
     for number, grid in enumerate(fit_grids(view, template, size)):
-        read = [n for n, column in enumerate(template.columns) if column.fields and not column.tick]
+        read = template.read_columns
         traces = {n: column_traces(view, grid.cells, n, size) for n in read}
         inks = [inked(view, grid.cells, n) for n in range(len(template.columns))]
         widest = max(read, key=lambda n: template.columns[n].width, default=0)

@@ -98,7 +98,7 @@ def stray_rows(
     table: Rows, traces: Sequence[Trace], template: RecordTemplate, page: tuple[int, int]
 ) -> list[Stray]:
     """One for each spare line in a column of names. `page` is a width and a height."""
-    read = [n for n, column in enumerate(template.columns) if column.fields and not column.tick]
+    read = template.read_columns
     ends = np.array([(trace.left, trace.right) for trace in traces]).reshape(-1, 2)
     levels = {n: table.levels(n, list(compress(traces, table.reached(n, ends)))) for n in read}
     keys = key_columns(template)

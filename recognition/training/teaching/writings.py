@@ -62,7 +62,7 @@ def writings_of(
             cells = [
                 Writing(layout.lines[n], Lattice.unpack(reading.lines[n].lattice), column.fields)
                 for cell, column in zip(row.cells, template.columns, strict=True)
-                if (n := cell.line) is not None and column.fields and not column.tick
+                if (n := cell.line) is not None and column.is_read
             ]
             yield record, cells + heading
 
