@@ -50,6 +50,7 @@ class IndexRecord(Struct, frozen=True, gc=False):
     withdrawn: bool  # from the public: itself, its page, or the end of its act
     cells: dict[str, Cell]  # by id, for each field of the page's `template` that is switched on
     end: "ActEnd | None" = None
+    unexplained: bool = False  # to the machine, it is writing that does not read as a record
 
     @property
     def box(self) -> Box:

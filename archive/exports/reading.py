@@ -29,6 +29,7 @@ _RECORD = (
     "withdrawn",
     "unopened",
     "unclosed",
+    "unexplained",
     "x",
     "y",
     "w",
@@ -112,11 +113,14 @@ class _Reader:
         template = self._template(head.version__template)
         fields = template.enabled_fields if template else ()
         records: list[IndexRecord] = []
-        for _, pk, uuid, withdrawn, _, _, x, y, w, h in rows:
+        for _, pk, uuid, withdrawn, _, _, stray, x, y, w, h in rows:
             if own := cells.of(pk, head.pk, fields):
                 hidden = withdrawn or head.withdrawn
                 number = len(records) + 1
-                records.append(IndexRecord(pk, _dashed(uuid), number, (x, y, w, h), hidden, own))
+                area = x, y, w, h
+                records.append(
+                    IndexRecord(pk, _dashed(uuid), number, area, hidden, own, None, stray)
+                )
         return IndexPage(
             *(head.pk, head.name, head.folio, self.batch, _status(head, bool(records))),
             *(head.withdrawn, head.width, head.height, head.image),

@@ -183,6 +183,16 @@ def test_what_is_withdrawn_leaves_no_name_scan_or_false_family(archivist):
     assert list(tree.files) == ["gedcom.ged"]
 
 
+def test_writing_that_is_no_record_is_nobody_until_a_person_has_read_it(archivist):
+    rows = household(("Al", "Head"), ("Smudge", "Son"), ("Cy", "Son"))
+    page = indexed("us-census-1930", archivist, rows).pages.get()
+    Record.objects.filter(pk=page.records.all()[1].pk).update(unexplained=True)
+    tree = Dataset(page.batch)
+    assert (set(tree.people), tree.families) == ({"Al", "Cy"}, set())
+    correct(page, 2, archivist, given_names="Bo")
+    assert set(Dataset(page.batch).people) == {"Al", "Bo", "Cy"}
+
+
 def test_records_that_name_nobody_are_refused(archivist):
     batch = indexed("free-text", archivist, [{"text": "Boston", "category": "place"}])
     with pytest.raises(InputError, match="names a person"):

@@ -63,6 +63,8 @@ def _acts(pages: Iterable[IndexPage], whole: bool) -> Iterator[Act | None]:
             known[page.template_id] = meanings_of(page.template)
         row = 0
         for record in page.records:
+            if record.unexplained and all(cell.machine_only for cell in record.cells.values()):
+                continue  # it may be a stain, and would be a person in someone's tree
             if record.row != row + 1:
                 yield None
             row = record.row
