@@ -56,7 +56,7 @@ def test_a_census_page_is_corrected_and_keyed(visit, archivist):
     tab.get_by_role("button", name="F", exact=True).click()
     expect_checked(cell(tab, "Sex", 1))
 
-    Task.objects.filter(field__key="marital_status").update(priority=-1)
+    Task.objects.filter(field__key="marital_status").update(priority=0)
     visit(f"/collections/{batch.collection_id}/queue/")
     next_task(tab, tab.get_by_role("button", name="Wd").click)
     first, second = exported(batch)
@@ -84,7 +84,7 @@ def sheet(archivist):
 def test_a_tick_has_a_button_for_each_column(visit, archivist):
     batch = batch_for("mx-census-1930", archivist)
     read(unread_page(batch, "p1"), {})
-    Task.objects.filter(field__key="marital_status").update(priority=-1)
+    Task.objects.filter(field__key="marital_status").update(priority=0)
     tab = visit(f"/collections/{batch.collection_id}/queue/")
     expect(tab.get_by_role("button", name="Casado")).to_have_count(2)
     next_task(tab, tab.get_by_role("button", name="Viudo").click)
