@@ -112,7 +112,7 @@ def test_undo_goes_back_several_answers_and_then_resumes(page, start):
 
 
 def test_an_objection_waits_for_the_field_being_typed(page, start):
-    Task.objects.filter(field=field_at(page, 1, "date")).update(priority=-1)
+    Task.objects.filter(field=field_at(page, 1, "date")).update(priority=0)
     tab = start()
     save(tab, "at Easter")
     expect(tab.locator("#asked")).to_have_text("Surname")
@@ -307,7 +307,7 @@ def test_a_known_answer_is_told_only_afterwards_and_cannot_be_undone(
 def test_missed_rows_are_marked_on_the_page(page, start):
     sample = PageSample.objects.create(page=page, chance=1, model_version="test")
     missed_rows.settle_rows(page)
-    Task.objects.filter(field=None).update(priority=-1)
+    Task.objects.filter(field=None).update(priority=0)
     tab = start()
     for y in [30, 90, 150, 150]:
         tab.locator("#scan").click(position={"x": 600, "y": y})
