@@ -103,7 +103,7 @@ def _note(
 
 def position_for(box: Box, records: list[Record]) -> int:
     """Rows run down each table, and tables from left to right."""
-    across, down = box.x + box.w / 2, box.y + box.h / 2
+    across, down = box.middle
     earlier = [
         record.position
         for record in records

@@ -61,10 +61,10 @@ class _Frame:
         return self.edges[0], self.edges[-1]
 
     def across(self, word: Word) -> float:
-        return _middle(word)[0] - self.lean * (_middle(word)[1] - (self.top + self.bottom) / 2)
+        return word.box.middle[0] - self.lean * (word.box.middle[1] - (self.top + self.bottom) / 2)
 
     def cells(self, words: Sequence[Word], top: float, bottom: float) -> list[list[Word]]:
-        between = [word for word in words if top <= _middle(word)[1] < bottom]
+        between = [word for word in words if top <= word.box.middle[1] < bottom]
         return [[w for w in between if a <= self.across(w) < b] for a, b in pairwise(self.edges)]
 
 
@@ -100,10 +100,6 @@ def propose(
     return Proposal(language, body, lines, ruled, tuple(columns[start:stop]), rules)
 
 
-def _middle(word: Word) -> tuple[float, float]:
-    return word.box.x + word.box.w / 2, word.box.y + word.box.h / 2
-
-
 def _ruled_frame(layout: Layout, words: Sequence[Word], size: float) -> _Frame | None:
     lengths = [rule.bottom[1] - rule.top[1] for rule in layout.rules]
     if not lengths:
@@ -115,7 +111,7 @@ def _ruled_frame(layout: Layout, words: Sequence[Word], size: float) -> _Frame |
     xs = np.sort([rule.x_at((top + bottom) / 2) for rule in rules])
     doubles = np.split(xs, np.flatnonzero(np.diff(xs) > DOUBLE_RULE * size) + 1)
     lean = float(np.median([rule.x_at(1) - rule.x_at(0) for rule in rules]))
-    inside = [word for word in words if top < _middle(word)[1] < bottom]
+    inside = [word for word in words if top < word.box.middle[1] < bottom]
     edges = [-np.inf, *(float(each.mean()) for each in doubles), np.inf]
     cells = _Frame(edges, top, bottom, lean).cells(inside, top, bottom)
     used = [n for n, cell in enumerate(cells) if _is_a_column(cell, n in (0, len(cells) - 1), size)]
@@ -131,7 +127,7 @@ def _is_a_column(words: Sequence[Word], in_margin: bool, size: float) -> bool:
     if not in_margin:
         return any(len(word.text) > 3 and word.confidence > 0.15 for word in words)
     long = [word for word in words if len(word.text) > 3 and word.confidence > 0.5]
-    return len(long) > 2 and np.ptp([_middle(word)[0] for word in long]) > WIDEST_MARGIN * size
+    return len(long) > 2 and np.ptp([word.box.middle[0] for word in long]) > WIDEST_MARGIN * size
 
 
 def _unruled_frame(words: Sequence[Word], size: float) -> _Frame | None:

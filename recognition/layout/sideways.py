@@ -52,4 +52,4 @@ def _turned_back(box: Box, turns: int, page: tuple[int, int]) -> Box:
 
 def _beside(box: Box, rows: Sequence[Row]) -> bool:
     row = min(rows, key=lambda row: abs(row.cells[0].box.y - box.y - box.h / 2))
-    return not row.cells[0].box.x < box.x + box.w / 2 < row.cells[-1].box.right
+    return not row.cells[0].box.x < box.middle[0] < row.cells[-1].box.right

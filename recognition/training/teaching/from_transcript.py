@@ -51,7 +51,7 @@ def read_transcript(path: Path, page_width: int) -> list[Piece]:
         raise InputError("it is not UTF-8 text: save it as UTF-8") from error
     except msgspec.DecodeError as error:
         raise InputError(f"it is not word JSON: {error}") from error
-    return [Piece(text, (box.x + box.w / 2, box.y + box.h / 2)) for text, box in boxed]
+    return [Piece(text, box.middle) for text, box in boxed]
 
 
 def transcript_labels(page: PageResult, pieces: Sequence[Piece]) -> Iterator[Label]:
