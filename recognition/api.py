@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from recognition.confidence import DEFAULT_TARGET
 from recognition.confidence.acceptance import judged_pages
-from recognition.confidence.calibration import DEFAULT_TARGET
 from recognition.entities.carrying import across_pages
 from recognition.errors import InputError
 from recognition.formats.transcripts import plain_text

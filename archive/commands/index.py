@@ -9,6 +9,7 @@ import click
 from archive.commands import options
 from archive.commands.adapting import FEWEST_PAGES, model_for_batch
 from archive.commands.output import replacing
+from recognition.confidence import DEFAULT_TARGET
 from recognition.record_templates import RecordTemplate
 from recognition.results import PageResult
 
@@ -35,7 +36,7 @@ NO_EVIDENCE = (
 @click.option(
     "--target-error",
     type=click.FloatRange(0, 50),
-    default=2.0,
+    default=100 * DEFAULT_TARGET,
     show_default=True,
     metavar="PERCENT",
     help="The share of wrong values allowed among each field's that are not in `needs_review`.",

@@ -1,6 +1,7 @@
 """What a format is, and what it is given to write."""
 
 import dataclasses
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,11 +11,12 @@ from django.utils.text import slugify
 from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
-from archive.exports.index import IndexPage
+from archive.exports.cells import LACKING
+from archive.exports.index import IndexPage, IndexRecord
 from archive.exports.reading import read_pages
 from archive.exports.selection import Options, Selection
 from archive.exports.summary import Summary, summarise
-from archive.models import Template
+from archive.models import Record, Template, Value
 from archive.review.values import refresh_stale
 
 if TYPE_CHECKING:
@@ -72,8 +74,27 @@ class Export:
         if self.options.checked_only:
             page = replace(page, records=tuple(each for each in page.records if each.checked))
         if self.options.public_only:
-            page = replace(page, records=tuple(each for each in page.records if not each.withdrawn))
+            public = (self._as_public(each) for each in page.records if not each.withdrawn)
+            page = replace(page, records=tuple(public))
         return page
+
+    def _as_public(self, record: IndexRecord) -> IndexRecord:
+        if keys := self._repeating_the_withdrawn.get(record.pk, set()) & record.cells.keys():
+            return replace(record, cells=record.cells | dict.fromkeys(keys, LACKING))
+        return record
+
+    @cached_property
+    def _repeating_the_withdrawn(self) -> dict[int, set[str]]:
+        """By record, the fields whose dittos would give a withdrawn value away."""
+        pages, keys = self.selection.pages, defaultdict(set)
+        for withdrawn in (
+            Record.objects.filter(withdrawn=True),
+            Record.objects.filter(page__in=pages.filter(withdrawn=True)),
+        ):
+            dittos = Value.objects.filter(ditto_of__field__record__in=withdrawn)
+            for record, key in dittos.values_list("field__record", "field__key"):
+                keys[record].add(key)
+        return keys
 
 
 Write = Callable[[Export, IO[bytes], Progress], None]  # the file can seek

@@ -91,6 +91,8 @@ def _redraw(page: Page, view: Image, empty: Layout) -> None:
 def _check_cut(page: Page, cut: int) -> None:
     if not NARROWEST <= cut <= page.width - NARROWEST:
         raise InputError(_("The cut is too near the edge."))
+    if page.records.filter(withdrawn=True, x__lt=cut, x__gt=cut - F("w")).exists():
+        raise InputError(_("The cut would go through a record that is withdrawn."))
     answered = page.records.filter(removed=False, fields__answers__isnull=False)
     overhang = MOST_OVERHANG * F("w")
     if answered.filter(Q(x__lt=cut - overhang) & Q(x__gt=cut + overhang - F("w"))).exists():

@@ -10,7 +10,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from archive.models.accounts import User
-from recognition.confidence.calibration import DEFAULT_TARGET
+from recognition.confidence import DEFAULT_TARGET
 from recognition.record_templates import RecordTemplate
 from recognition.template_files import checked_template
 

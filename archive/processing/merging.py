@@ -24,6 +24,7 @@ from recognition import results
 
 Kind = RowChange.Kind
 PLACE = ["x", "y", "w", "h"]
+TO_INHERIT = 0.3  # of the smaller box; neighbouring rows share less
 
 
 def has_peoples_work(page: Page) -> bool:
@@ -53,6 +54,7 @@ def merge_records(page: Page, found: Sequence[results.Record], model_version: st
     _add_readings(cells, model_version)
     _replace_passages(page, records, found)
     lost = [record for record in old if record not in records]
+    _keep_withdrawn(lost, records)
     _keep_or_drop(lost, page)
     _put_in_order(records, lost)
 
@@ -130,6 +132,18 @@ def _keeps_its_reading(field: Field, read: results.FieldReading) -> bool:
     same = read.ditto if value.content == Content.DITTO else read.standard == value.standard
     finished = value.basis == Basis.ACCEPTED and same and _in_place(field, read)
     return finished or any(not answer.late for answer in field.answers.all())
+
+
+def _keep_withdrawn(lost: list[Record], found: list[Record]) -> None:
+    """A withdrawn row that is now read as other rows must not become public through them."""
+    hidden = [record.box for record in lost if record.withdrawn and not record.removed]
+    heirs = [
+        record.pk
+        for record in found
+        for box in hidden
+        if record.box.shared_area(box) > TO_INHERIT * min(record.box.area, box.area)
+    ]
+    Record.objects.filter(pk__in=heirs).update(withdrawn=True)
 
 
 def _keep_or_drop(lost: list[Record], page: Page) -> None:

@@ -27,7 +27,8 @@ from archive.review.routing import Request, route
 from archive.review.teams import embargoed, team_of
 from archive.review.verdicts import Case, Claim, Team, Verdict, Vote, decide
 from archive.review.votes import NOTHING_ABOVE, Text, as_answered, as_read, unheard, votes_of
-from recognition.confidence.calibration import DEFAULT_TARGET, MOST_OVER_TARGET
+from recognition.confidence import DEFAULT_TARGET
+from recognition.confidence.calibration import MOST_OVER_TARGET
 from recognition.record_templates import NAME_TYPES, Field
 
 SETTLED = ("content", "written", "standard", "basis", "answer_id", "ditto_of_id")

@@ -21,7 +21,6 @@ from recognition.confidence.regression import (
 
 PRIOR = Path(__file__).with_name("prior.json")
 FORMAT = 1
-DEFAULT_TARGET = 0.02
 MOST_OVER_TARGET = 5  # times, for any one accepted reading
 FEWEST_OF_TYPE, FEWEST_OF_FIELD, FEWEST_PAGES = 40, 10, 2
 MISTAKEN_DISSENT = 0.03  # the chance that a person differs from a right reading

@@ -91,6 +91,12 @@ def test_boxes_and_answers_turn_with_the_page(page, change, archivist):
     assert (field_at(page, 1, "surname").box, surname(page)) == (Box(100, 50, 200, 40), "Zola")
 
 
+def test_a_cut_through_a_withdrawn_row_is_refused(page):
+    page.records.filter(position=2).update(withdrawn=True)
+    with pytest.raises(InputError, match="withdrawn"):
+        reshaping.split(page, 0.5)
+
+
 def test_a_cut_through_keyed_rows_is_refused(page, volunteer):
     key(field_at(page, 1, "surname"), "Abel", volunteer)
     with pytest.raises(InputError, match="people have keyed"):

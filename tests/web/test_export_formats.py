@@ -229,7 +229,8 @@ def test_records_can_be_left_out_and_the_rest_keep_their_rows(page, archivist, c
     assert b"leaves out records" in fetch(client, page.batch, "summary", checked_only="on")
 
     Record.objects.filter(pk=page.records.first().pk).update(withdrawn=True)
-    assert [row["row"] for row in rows_in(client, page.batch, public_only="on")] == ["2", "3"]
+    public = rows_in(client, page.batch, public_only="on")
+    assert [(row["row"], row["surname"]) for row in public] == [("2", ""), ("3", "Berger")]
     Page.objects.update(withdrawn=True)
     assert rows_in(client, page.batch, public_only="on", every_page="on") == []
 

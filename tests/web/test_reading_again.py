@@ -272,3 +272,11 @@ def test_a_short_answer_keeps_its_meaning_when_a_new_choice_would_take_it(page, 
     read_again()
     row = exported(page.batch)[0]
     assert row["given_names"] == "son" and "given_names" not in row["needs_review"]
+
+
+def test_a_withdrawn_row_that_is_read_as_three_leaves_all_withdrawn(page):
+    page.records.filter(position=2).update(withdrawn=True, y=100, h=140)
+    page.records.filter(position=3).update(y=250)
+    read_again(lines=(1, 2, 3, 4, 5))
+    rows = Record.objects.filter(removed=False).order_by("y")
+    assert [row.withdrawn for row in rows] == [False, True, True, True, False]
