@@ -36,6 +36,7 @@ def has_peoples_work(page: Page) -> bool:
 def merge_records(page: Page, found: Sequence[results.Record], model_version: str) -> None:
     """Call this with the page locked, and its version set to the one that `found` follows."""
     old = list(page.records.prefetch_related("changes", "fields__value", "fields__answers"))
+    hidden = [record.box for record in old if record.withdrawn and not record.removed]
     in_columns = {key for column in page.definition.columns for key in column.fields}
     matched = match(old, found, in_columns)
     records: list[Record] = []
@@ -54,7 +55,7 @@ def merge_records(page: Page, found: Sequence[results.Record], model_version: st
     _add_readings(cells, model_version)
     _replace_passages(page, records, found)
     lost = [record for record in old if record not in records]
-    _keep_withdrawn(lost, records)
+    _keep_withdrawn(hidden, records)
     _keep_or_drop(lost, page)
     _put_in_order(records, lost)
 
@@ -134,9 +135,8 @@ def _keeps_its_reading(field: Field, read: results.FieldReading) -> bool:
     return finished or any(not answer.late for answer in field.answers.all())
 
 
-def _keep_withdrawn(lost: list[Record], found: list[Record]) -> None:
+def _keep_withdrawn(hidden: list[results.Box], found: list[Record]) -> None:
     """A withdrawn row that is now read as other rows must not become public through them."""
-    hidden = [record.box for record in lost if record.withdrawn and not record.removed]
     heirs = [
         record.pk
         for record in found
