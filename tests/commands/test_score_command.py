@@ -41,7 +41,7 @@ def test_json_stays_clean_while_what_was_left_out_is_named(score):
 @pytest.mark.parametrize(
     ("records", "truth", "cause"),
     [
-        (TRUTH.replace("p1", "scans/p1"), TRUTH, "no page in common"),
+        (TRUTH.replace("p1", "q1"), TRUTH, "no page in common"),
         (TRUTH, "page,surname\n", "has no records"),
         (TRUTH + "p1,Faure,1/2/1900\n", TRUTH, "records.csv: line 4"),
     ],

@@ -1,6 +1,7 @@
 import shutil
 
 import pytest
+from django.db import connections
 from django.test import Client
 from playwright.sync_api import expect, sync_playwright
 
@@ -61,12 +62,13 @@ def server(tmp_path):
 
 
 @pytest.fixture
-def new_tab():
+def new_tab(monkeypatch):
     """Opens a tab with cookies of its own. An error in any script fails the test."""
     chromium = next(filter(None, map(shutil.which, ["chromium", "google-chrome"])), None)
     if not chromium:
         pytest.skip("no chromium or google-chrome on PATH")
     errors = []
+    monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")  # queries beside Playwright's loop
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium, args=QUIET_CHROMIUM)
         expect.set_options(timeout=60_000)
@@ -82,4 +84,5 @@ def new_tab():
 
         yield open_tab
         browser.close()
+        connections.close_all()  # that loop has its own, which would outlive the test
     assert not errors

@@ -78,8 +78,7 @@ class Inspector:
 
 
 @pytest.fixture
-def inspector(live_server, new_tab, monkeypatch):
-    monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
+def inspector(live_server, new_tab):
     return Inspector(new_tab(1100, 700), live_server.url)
 
 

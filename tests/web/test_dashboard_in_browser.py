@@ -10,11 +10,6 @@ from .building import field_at, key, read_page
 pytestmark = [pytest.mark.server, pytest.mark.django_db(transaction=True)]
 
 
-@pytest.fixture(autouse=True)
-def queries_beside_playwrights_loop(monkeypatch):
-    monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
-
-
 @pytest.fixture
 def tab(live_server, archivist, new_tab):
     return sign_in(new_tab(), live_server.url, archivist)

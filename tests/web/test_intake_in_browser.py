@@ -11,7 +11,6 @@ pytestmark = [pytest.mark.server, pytest.mark.django_db(transaction=True)]
 
 @pytest.fixture
 def tab(monkeypatch, live_server, archivist, new_tab):
-    monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
     return sign_in(new_tab(), live_server.url, archivist)
 
 

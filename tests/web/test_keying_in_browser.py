@@ -18,8 +18,7 @@ pytestmark = [pytest.mark.server, pytest.mark.django_db(transaction=True)]
 
 
 @pytest.fixture
-def start(live_server, collection, volunteer, new_tab, monkeypatch):
-    monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
+def start(live_server, collection, volunteer, new_tab):
 
     def start_keying(user=volunteer, tab=None, practised=True):
         user.memberships.update(practised=practised)

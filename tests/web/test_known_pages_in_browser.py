@@ -24,11 +24,6 @@ from .searching import read_census
 pytestmark = [pytest.mark.server, pytest.mark.django_db(transaction=True)]
 
 
-@pytest.fixture(autouse=True)
-def queries_beside_playwrights_loop(monkeypatch):
-    monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
-
-
 @pytest.fixture
 def visit(live_server, archivist, new_tab):
     tab = sign_in(new_tab(), live_server.url, archivist)

@@ -184,14 +184,15 @@ def test_lessons_go_to_a_worker_of_their_own_and_pages_do_not_wait_for_it(server
     server.start()
     server.set_up()
     reader = server.worker()
-    [teacher] = [c for c in server.process.children() if c.nice() != reader.nice()]
-    teacher.suspend()
     server.post("/collections/sample/")
     server.query(
         "INSERT INTO archive_learntmodel (collection_id, state, version, answers, held_back,"
         " wrong_before, wrong_after, reason, attempt, created_at)"
         " VALUES (1, 'waiting', '', 0, 0, 0, 0, '', 0, '2000-01-01')"
     )
+    children = server.process.children
+    [teacher] = wait_for(lambda: [c for c in children() if c.nice() != reader.nice()], pause=0.01)
+    teacher.suspend()
     wait_for(lambda: server.query("SELECT count(*) FROM archive_page WHERE read_at") == [(3,)])
     assert server.query("SELECT state FROM archive_learntmodel") == [("waiting",)]
 

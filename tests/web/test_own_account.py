@@ -13,6 +13,7 @@ from archive.accounts import resets, tokens
 from archive.accounts.invitations import accept, set_up_link
 from archive.keeping.bin import delete_collection
 from archive.models import ApiToken, Basis, FieldSample, Membership, ResetLink, Role, User, Value
+from archive.review import sampling
 from archive.review.values import refresh
 
 from .building import field_at, key, make_batch, member, read_page
@@ -149,7 +150,10 @@ def leave(user, signed_in):
     return client.post(reverse("delete-account"), {"leaving-password": PASSWORD}, follow=True)
 
 
-def test_those_who_leave_are_nameless_and_what_they_settled_stands(archivist, signed_in):
+def test_those_who_leave_are_nameless_and_what_they_settled_stands(
+    archivist, signed_in, monkeypatch
+):
+    monkeypatch.setattr(sampling, "CHECKED_SHARE", 1)  # so that the audit draws every field
     batch = make_batch(archivist, mode="classic", audit_share=1)
     one, two, three = (member(batch.collection, Role.VOLUNTEER, f"keyer{n}") for n in range(3))
     judge = member(batch.collection, Role.ARBITRATOR, "keyer3")

@@ -152,19 +152,18 @@ def test_a_stale_or_wrong_selection_tags_nothing(acts, arbitrator, signed_in, ch
     assert reply.status_code == 400 and not Retag.objects.exists()
 
 
-def test_a_page_with_only_tags_is_taught(acts, arbitrator, signed_in):
+def test_a_page_with_only_tags_is_taught(acts, arbitrator, signed_in, tmp_path):
     retag(signed_in(arbitrator), acts, "maire", category="occupation", person="officiant")
 
     (page,) = teaching._pages_to_teach(acts.collection, set())
 
-    assert [(t.text, t.person) for t in teaching._keyed(page, False).tags] == [
+    assert [(t.text, t.person) for t in teaching._keyed(page, False, tmp_path).tags] == [
         ("maire", "officiant")
     ]
 
 
 @pytest.fixture
-def tab(transactional_db, live_server, archivist, new_tab, monkeypatch):
-    monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
+def tab(transactional_db, live_server, archivist, new_tab):
     return sign_in(new_tab(), live_server.url, archivist)
 
 

@@ -10,11 +10,6 @@ from .searching import read_census
 pytestmark = [pytest.mark.server, pytest.mark.django_db(transaction=True)]
 
 
-@pytest.fixture(autouse=True)
-def queries_beside_playwrights_loop(monkeypatch):
-    monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
-
-
 def test_searching_from_the_header_then_keying_a_sheet(live_server, batch, archivist, new_tab):
     spellings.forget()
     read_census(batch, [("Berger", "Son", ""), ("Abel", "Son", ""), ("Zola", "Son", "")])

@@ -11,6 +11,7 @@ import { Stage } from "./stage.js";
 import { announce, drawStatus, say } from "./status.js";
 
 const LOADED_AHEAD = 5;
+const NOTHING_ASKED = $("#asked").textContent;
 const NAMES = ["surname", "given_names", "full_name", "place"];
 // Rows' boxes touch, and would hide an entry that was squeezed in between two.
 const stripe = ({ x, y, w, h }) => ({ x, y: y + h * 0.4, w, h: h * 0.28 });
@@ -58,7 +59,7 @@ export class Screen {
     this.#shown = item;
     const { card } = item ?? {};
     Object.assign(root.dataset, { id: card?.id ?? "", way: card?.way ?? "", type: card?.question.type ?? "" });
-    say("#asked", card?.question.label ?? "");
+    say("#asked", card?.question.label ?? NOTHING_ASKED);
     say("#where", card?.page.name ?? "");
     $("#ditto").hidden = card?.question.takes_ditto === false;
     drawOptions(card, (text) => this.desk.answer(text));
