@@ -10,7 +10,7 @@ pytestmark = [pytest.mark.server, pytest.mark.django_db(transaction=True)]
 
 
 @pytest.fixture
-def tab(monkeypatch, live_server, archivist, new_tab):
+def tab(live_server, archivist, new_tab):
     return sign_in(new_tab(), live_server.url, archivist)
 
 
