@@ -28,9 +28,9 @@ Columns = dict[str, list[Timing]]
 @click.option("--data", default="../shared/data", type=click.Path(path_type=Path))
 @click.option("-o", "--output", default="build/bench", type=click.Path(path_type=Path))
 def main(databases: tuple[str, ...], records: int, whole: bool, data: Path, output: Path) -> None:
-    """Time the databases named, or both side by side. It exits 1 if a figure is over budget."""
+    """Time the databases named, or both. It exits 1 if a figure is over budget."""
     started, sizes = time.monotonic(), sorted({TINY, min(100_000, records), records})
-    scan = min((data / "lyon" / "test").glob("*.jpg"), default=commands.SAMPLES / "synthetic-1.jpg")
+    scan = min((data / "lyon" / "test").glob("*.*"), default=commands.SAMPLES / "synthetic-1.jpg")
     for name in [name for name in os.environ if name.startswith("KINSCRIBE_")]:
         del os.environ[name]  # never touch a real installation
     with ExitStack() as stack:
@@ -40,10 +40,10 @@ def main(databases: tuple[str, ...], records: int, whole: bool, data: Path, outp
         if "postgresql" in places:
             url = stack.enter_context(services()).variables["DATABASE_URL"]
             places["postgresql"]["KINSCRIBE_DATABASE_URL"] = url
+        manager = stack.enter_context(get_context("spawn").Manager())
+        shared = sizes, whole, manager.Barrier(len(places)), manager.Lock()
         with ProcessPoolExecutor(2, get_context("spawn"), max_tasks_per_child=1) as pool:
-            running = {
-                name: pool.submit(measure, own, sizes, whole) for name, own in places.items()
-            }
+            running = {name: pool.submit(measure, own, *shared) for name, own in places.items()}
             columns = {
                 f"{name} {size:,}": [t if size == records else replace(t, budget=None) for t in own]
                 for name, future in running.items()

@@ -3,8 +3,10 @@
 import os
 from collections.abc import Iterator, Mapping
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import nullcontext
 from multiprocessing import get_context
 from pathlib import Path
+from threading import Barrier, Lock
 from typing import Any
 
 from benchmarks.interfaces import commands
@@ -12,10 +14,13 @@ from benchmarks.interfaces.timings import Timing, seconds
 
 TINY, LARGEST_BACKED_UP = 120, 100_000
 SECONDS_AN_EXPORT = 3
+PATIENCE_SECONDS = 1800  # for the other database to be filled
 
 
-def measure(variables: Mapping[str, str], sizes: list[int], whole: bool) -> dict[int, list[Timing]]:
-    """The budgets are for the largest size, which alone is timed at length."""
+def measure(
+    variables: Mapping[str, str], sizes: list[int], whole: bool, filled: Barrier, turn: Lock
+) -> dict[int, list[Timing]]:
+    """The budgets are for the largest size, which is timed at length and on a quiet machine."""
     os.environ.update(variables, DJANGO_SETTINGS_MODULE="archive.settings", KINSCRIBE_COPIES="0")
     _set_up()
     from django.core.management import call_command
@@ -32,8 +37,12 @@ def measure(variables: Mapping[str, str], sizes: list[int], whole: bool) -> dict
             copier.grow_to(batches)
         largest = size == sizes[-1]
         export_seconds = float("inf") if whole else SECONDS_AN_EXPORT if largest else 1
-        found[size] = _apart(_exporting, export_seconds) + _apart(_browsing, largest)
-        found[size] += _keeping(Path(variables["KINSCRIBE_DATA"]), size, whole)
+        if largest:
+            os.sync()
+            filled.wait(PATIENCE_SECONDS)
+        with turn if largest else nullcontext():
+            found[size] = _apart(_exporting, export_seconds) + _apart(_browsing, largest)
+            found[size] += _keeping(Path(variables["KINSCRIBE_DATA"]), size, whole)
     return found
 
 
