@@ -17,7 +17,7 @@ from recognition.results import Box
 from recognition.spotting.phoc import phoc
 
 PAGES_AT_ONCE, WORDS_AT_ONCE = 200, 12_000
-MOST_SPOTS = 48
+MOST_SPOTS, CHECKED_AT_ONCE = 48, 12
 LEAST_LIKENESS, CLOSE = 0.68, 0.8
 
 
@@ -66,7 +66,9 @@ def pictured(viewer: Viewer, page: Page, box: Box) -> Look | None:
     if not (stored := WordVectors.objects.filter(page=page).first()):
         return None
     words = unpacked(stored)
-    if not (allowed := _searchable(viewer, page, words, words.within(box))):
+    if not (
+        allowed := _searchable(viewer, page, words, words.within(box), _withheld(viewer, [page]))
+    ):
         return None
     word = max(allowed, key=lambda word: words.box(word).w)
     return Look(words.vectors[word], stored.weights, Spot(page, words.box(word)))
@@ -114,18 +116,30 @@ def _best(viewer: Viewer, found: list[_Alike], look: Look) -> list[Spot]:
     """The likeliest pages first, so that the others need not be checked."""
     pages = Page.objects.select_related("batch", "version").in_bulk([each.page for each in found])
     best: list[Spot] = []
-    for each in sorted(found, key=lambda each: -each.best):
+    found = sorted(found, key=lambda each: -each.best)
+    for place, each in enumerate(found):
         if len(best) == MOST_SPOTS and best[-1].likeness >= each.best:
             break
+        if place % CHECKED_AT_ONCE == 0:
+            coming = found[place : place + CHECKED_AT_ONCE]
+            withheld = _withheld(viewer, [pages[one.page] for one in coming])
         page = pages[each.page]
-        allowed = _searchable(viewer, page, each.words, list(each.likeness))
+        allowed = _searchable(viewer, page, each.words, list(each.likeness), withheld)
         spots = (Spot(page, each.words.box(word), each.likeness[word]) for word in allowed)
         best += [one for one in spots if one != look.example]
         best = sorted(best, key=lambda one: -one.likeness)[:MOST_SPOTS]
     return best
 
 
-def _searchable(viewer: Viewer, page: Page, words: Words, among: list[int]) -> list[int]:
+def _withheld(viewer: Viewer, pages: list[Page]) -> set[int]:
+    """The fields that a volunteer may not see. The query is costly, however few the pages."""
+    keyed = [page for page in pages if page.batch.collection_id in viewer.blind_in]
+    return set(viewer.withheld().filter(field__record__page__in=keyed).values_list("pk", flat=True))
+
+
+def _searchable(
+    viewer: Viewer, page: Page, words: Words, among: list[int], withheld: set[int]
+) -> list[int]:
     """A match tells how the machine sees a word, so a volunteer gets none in an open field.
 
     Nor outside the fields, while any is open: a margin or a signature may repeat it.
@@ -139,12 +153,12 @@ def _searchable(viewer: Viewer, page: Page, words: Words, among: list[int]) -> l
         return []
     keys = [field.id for field in page.definition.enabled_fields]
     fields = Field.objects.filter(record__page=page, record__removed=False, key__in=keys)
-    withheld = set(viewer.withheld().filter(field__in=fields).values_list("pk", flat=True))
-    if not withheld:
+    boxes = {pk: Box(*sides) for pk, *sides in fields.values_list("pk", *"xywh")}
+    if withheld.isdisjoint(boxes):
         return among
     if page.definition.kind == "prose":  # where a field's box may take in a whole act
         return []
     shown, hidden = set[int](), set[int]()
-    for field in fields:
-        (hidden if field.pk in withheld else shown).update(words.within(field.box))
+    for pk, box in boxes.items():
+        (hidden if pk in withheld else shown).update(words.within(box))
     return [word for word in among if word in shown and word not in hidden]
