@@ -7,6 +7,7 @@ from archive.review import staleness
 from archive.review.values import refresh_stale
 
 WHILE_WAITING = 2  # seconds of settling; the collection's upkeep does the rest
+FEW_PAGES = 20  # more could not be finished in that time, so the archivist is not kept
 
 
 def change_review(collection: Collection, **settings: object) -> None:
@@ -19,4 +20,5 @@ def change_review(collection: Collection, **settings: object) -> None:
     with transaction.atomic():
         collection.save(update_fields=changed)
         staleness.mark_stale(collection)
-    refresh_stale(staleness.read_pages(collection), WHILE_WAITING, polite=True)
+    if (pages := staleness.read_pages(collection))[: FEW_PAGES + 1].count() <= FEW_PAGES:
+        refresh_stale(pages, WHILE_WAITING, polite=True)

@@ -3,6 +3,9 @@ from typing import Any
 
 from django import forms
 from django.db.models import Q
+from django.forms.utils import flatatt
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
 from django.utils.translation import gettext_lazy as _
 
 from archive.models import Batch, Collection, Page, Record
@@ -44,8 +47,23 @@ class WithdrawRecordForm(forms.Form):
         return record
 
 
+class LongSelect(forms.Select):
+    """Django's own renders two templates for each option."""
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        options = format_html_join(
+            "",
+            '<option value="{}"{}>{}</option>',
+            ((key, " selected" * (str(key) == str(value)), label) for key, label in self.choices),
+        )
+        own = flatatt(self.build_attrs(self.attrs, attrs))
+        return format_html('<select name="{}"{}>{}</select>', name, own, options)
+
+
 class WithdrawPageForm(forms.Form):
-    batch = forms.ModelChoiceField(Batch.objects.none(), label=_("Batch"), empty_label=None)
+    batch = forms.ModelChoiceField(
+        Batch.objects.none(), label=_("Batch"), empty_label=None, widget=LongSelect
+    )
     page = forms.CharField(label=_("The page’s name or folio"), max_length=510)
 
     def __init__(self, data: Any, collection: Collection) -> None:

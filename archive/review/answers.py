@@ -152,9 +152,9 @@ def worth_a_second_look(answer: Answer) -> bool:
     """One person's slip would stand unseen, so they are told, once, that the machine differs."""
     if answer.late or answer.way != Way.BLIND or not answer.task:
         return False
-    value = Value.objects.select_related("reading").get(field=answer.field)
-    alone = value.basis == Basis.SINGLE_KEYED and value.machine_right is False
-    return alone and value.confidence > SURE_ENOUGH_TO_QUERY and answer.task.answers.count() == 1
+    alone = Value.objects.filter(pk=answer.field_id, basis=Basis.SINGLE_KEYED, machine_right=False)
+    sure = any(value.confidence > SURE_ENOUGH_TO_QUERY for value in alone)
+    return sure and answer.task.answers.count() == 1
 
 
 @transaction.atomic

@@ -13,14 +13,14 @@ from recognition.entities.carrying import follows
 from recognition.file_names import page_name
 
 
-def carry_down(page: Page, keys: Keys[str] | None = None) -> list[Page]:
+def carry_down(page: Page, keys: Keys[str] | None = None, onwards: bool = True) -> list[Page]:
     """Call this with the page locked. Only later pages are locked here, so none can deadlock.
 
     Gives the later pages that it changed.
     """
     _link(page, keys)
     changed = []
-    while later := in_the_book(page.batch).filter(position__gt=page.position).first():
+    while onwards and (later := in_the_book(page.batch).filter(position__gt=page.position).first()):
         later.lock()
         if not _link(later, keys, only_reaching_back=True):
             break
@@ -51,9 +51,11 @@ def _link(page: Page, keys: Keys[str] | None, only_reaching_back: bool = False) 
     if not (keys := set(dittos.values_list("field__key", flat=True))):
         return False
     has_rows = page.definition.kind == "table"
-    foot = _foot(before, keys) if has_rows and (before := page_before(page)) else {}
-    changed = []
-    for key, column in columns(page, keys).items():
+    own, changed = columns(page, keys), []
+    walked = (step for column in own.values() for step in repeating.walk(column))
+    reaches_back = has_rows and any(v.content == Content.DITTO and not above for v, above in walked)
+    foot = _foot(before, keys) if reaches_back and (before := page_before(page)) else {}
+    for key, column in own.items():
         for value, above in repeating.walk(column, foot.get(key)):
             link = (above.pk, above.standard) if above and has_rows else (None, "")
             if value.content == Content.DITTO and (value.ditto_of_id, value.standard) != link:

@@ -1,11 +1,21 @@
 """What a ditto repeats: the nearest writing above it in its column."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
+from enum import IntEnum
 from operator import attrgetter
 
 from archive.models import Content, Value
 
 SAY_NOTHING = (Content.DITTO, Content.BLANK)
+
+
+class Reach(IntEnum):
+    """How far a change of text goes. Each takes in the ones before it."""
+
+    NOTHING = 0
+    ITSELF = 1
+    DITTOS = 2
+    NEXT_PAGE = 3
 
 
 def walk(
@@ -33,3 +43,13 @@ def can_be_repeated(value: Value, content: str | None) -> bool:
 def sources_in(column: Iterable[Value]) -> dict[Value, Value]:
     """For each ditto, what it repeats on this page."""
     return {v: above for v, above in walk(column) if above and v.content == Content.DITTO}
+
+
+def reach_of(changed: Container[Value], column: Iterable[Value]) -> Reach:
+    """A change is repeated down to the next writing."""
+    reach, running = Reach.NOTHING, False
+    for value in column:
+        running = value in changed or (running and not can_be_repeated(value, value.content))
+        if running:
+            reach = max(reach, Reach.DITTOS if value.content == Content.DITTO else Reach.ITSELF)
+    return Reach.NEXT_PAGE if running else reach

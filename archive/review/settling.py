@@ -48,8 +48,8 @@ class _Cell:
     case: Case
 
 
-def settle(page: Page, keys: Keys[str] | None = None) -> bool:
-    """Of all the columns, or some. Call it with the page locked. Says whether any text changed."""
+def settle(page: Page, keys: Keys[str] | None = None) -> repeating.Reach:
+    """Of all the columns, or some. Call it with the page locked. Says how far any text changed."""
     here = Q(field__record__page=page) & (Q() if keys is None else Q(field__key__in=keys))
     values = Value.objects.filter(here).defer(*NOT_NEEDED)
     answers = Answer.objects.filter(here, late=False, withdrawn=False)
@@ -66,7 +66,9 @@ def settle(page: Page, keys: Keys[str] | None = None) -> bool:
     changed = [value for value, state in before.items() if _state(value) != state]
     _save(changed, before)
     route(page, settling.requests, keys)
-    return any(_state(value)[:3] != before[value][:3] for value in changed)
+    reworded = {value for value in changed if _state(value)[:3] != before[value][:3]}
+    reaches = (repeating.reach_of(reworded, column) for column in columns.values())
+    return max(reaches, default=repeating.Reach.NOTHING)
 
 
 def _state(value: Value) -> tuple[object, ...]:

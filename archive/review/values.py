@@ -14,6 +14,7 @@ from archive.review import staleness
 from archive.review.counting import recount
 from archive.review.dittos import carry_down
 from archive.review.missed_rows import settle_rows
+from archive.review.repeating import Reach
 from archive.review.settling import settle
 
 FETCHED_AT_ONCE = 10
@@ -53,9 +54,10 @@ def refresh(page: Page) -> None:
 def refresh_field(field: Field) -> None:
     """Call this with the page locked, after an answer."""
     page, keys, later = field.record.page, [field.key], []
-    if settle(page, keys):
-        later = carry_down(page, keys)
+    if reach := settle(page, keys):
         UnindexedPage.note(page)
+    if reach >= Reach.DITTOS:
+        later = carry_down(page, keys, onwards=reach == Reach.NEXT_PAGE)
     for each in (page, *later):
         recount(each, keys)
     staleness.ask_for_upkeep(page.batch.collection_id)

@@ -17,7 +17,7 @@ from archive.search.visibility import Viewer
 
 MOST_MATCHES = 100
 CHECKED_AT_ONCE = 120
-SIFTED_AT_ONCE, MOST_SIFTED = 500, 10_000
+SIFTED_AT_ONCE, MOST_SIFTED = 250, 10_000
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,9 @@ def search(viewer: Viewer, query: Query) -> Found:
     if viewer.blind_in:
         records = _less_the_unsettled(viewer, records, ways)
     found: list[Match] = []
-    while len(found) <= MOST_MATCHES and (some := list(islice(records, CHECKED_AT_ONCE))):
+    # The index cannot sift by year for a volunteer, from whom the date may be withheld.
+    at_once = CHECKED_AT_ONCE * (2 if years and viewer.blind_in else 1)
+    while len(found) <= MOST_MATCHES and (some := list(islice(records, at_once))):
         found += matches(viewer, some, ways, years)
     found.sort(key=lambda match: (-match.score, match.record))
     waiting = (unindexed() & viewer.pages()).count()

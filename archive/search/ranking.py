@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import NamedTuple
 
+from django.db.models import Q
+
 from archive.models import Posting
 from archive.search.criteria import CITED_SCORE, Wanted, Years
 from archive.search.variants import Variant
@@ -42,7 +44,9 @@ def matches(
     viewer: Viewer, records: list[int], ways: list[list[Wanted]], years: Years | None
 ) -> Iterator[Match]:
     """Those of the records that match on what the viewer may search."""
-    postings = viewer.postings(records)
+    terms = {term for way in ways for wanted in way for term in wanted.variants}
+    dates = Q(kind=Posting.Kind.YEAR) if years else Q()
+    postings = viewer.postings(records, Q(word__in=terms) | dates)
     words = defaultdict(list)
     for row in postings.values_list("record", "term", "kind", "alternative", "value"):
         words[row[0]].append(_Word(*row[1:]))

@@ -77,25 +77,30 @@ class Viewer:
         withdrawn = Q(withdrawn=True) | Q(page__withdrawn=True)
         return records.exclude(withdrawn & Q(page__batch__collection__in=self.stranger_in))
 
-    def postings(self, among: list[int]) -> QuerySet[Posting]:
+    def postings(self, among: list[int], wanted: Q) -> QuerySet[Posting]:
         """Those that hold now and may be searched, of records that the viewer may see.
 
         People's checks end the alternatives.
         """
-        postings = Posting.objects.filter(
+        # With the term as a sum, the database goes by the records.
+        indexed = Posting.objects.alias(word=F("term") + 0).filter(wanted, record__in=among)
+        postings = indexed.filter(
             Q(source=F("value")) | Q(source=F("value__ditto_of")),
             Q(alternative=False) | ~Q(source__basis__in=CHECKED),
-            record__in=among,
         )
         if not (self.blind_in or self.stranger_in):
             return postings
         # In steps, since no database plans so many joins well.
-        indexed = set(Posting.objects.filter(record__in=among).values_list("value", flat=True))
-        withheld = self.withheld().filter(pk__in=indexed).values_list("pk", flat=True)
+        values = set(indexed.values_list("value", flat=True))
+        withheld = self.withheld().filter(pk__in=values).values_list("pk", flat=True)
         return postings.exclude(value__in=list(withheld))
 
     def withheld(self) -> QuerySet[Value]:
         """Of the records that the viewer may see, the values that they may not."""
+        return self._withheld.all()
+
+    @cached_property
+    def _withheld(self) -> QuerySet[Value]:
         collection, source = "field__record__page__batch__collection__in", "ditto_of__field__record"
         repeats_withdrawn = Q(**{f"{source}__withdrawn": True}) | Q(
             **{f"{source}__page__withdrawn": True}

@@ -22,7 +22,13 @@ DATABASES: dict[str, Any] = {
 }
 if _url := os.environ.get("KINSCRIBE_DATABASE_URL"):
     DATABASES["default"] = dj_database_url.parse(_url)
-    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 10)
+    DATABASES["default"]["OPTIONS"] = {
+        "connect_timeout": 10,
+        # Our queries join many tables and touch few rows: planning them is most of their cost.
+        "server_side_binding": True,
+        "prepare_threshold": 2,
+        "options": "-c jit=off",
+    } | DATABASES["default"].get("OPTIONS", {})
 DATABASES["default"] |= {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
 
 MEDIA_ROOT = DATA / "files"  # has no URL: views hand out images after checking the role

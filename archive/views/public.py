@@ -5,6 +5,7 @@ from uuid import UUID
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
+from django.core.paginator import Paginator
 from django.db.models import Exists, OuterRef
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -22,6 +23,7 @@ from archive.publishing import manifests, records
 from archive.review.suggestions import suggest
 from archive.search.visibility import Viewer
 from archive.views.access import for_any_site
+from archive.views.collections import BATCHES_A_SCREEN
 from recognition.errors import InputError
 
 IIIF_TYPE = f'application/ld+json;profile="{CONTEXT}"'
@@ -34,9 +36,10 @@ def collection(request: HttpRequest, pk: int) -> HttpResponse:
     published = get_object_or_404(Collection, pk=pk, published=True)
     selection = Selection(published, tuple(Viewer(None, pk).batches))
     scans = Page.objects.filter(batch=OuterRef("pk"), withdrawn=False).exclude(image="")
+    batches = selection.batches.filter(Exists(scans)).order_by("first_year", "pk")
     context = {
         "published": published,
-        "batches": selection.batches.filter(Exists(scans)).order_by("first_year", "pk"),
+        "batches": Paginator(batches, BATCHES_A_SCREEN).get_page(request.GET.get("screen")),
         "summary": summarise(selection),
         "form": SearchForm(initial={"collection": pk}),
     }

@@ -187,8 +187,8 @@ def test_lessons_go_to_a_worker_of_their_own_and_pages_do_not_wait_for_it(server
     server.post("/collections/sample/")
     server.query(
         "INSERT INTO archive_learntmodel (collection_id, state, version, answers, held_back,"
-        " wrong_before, wrong_after, reason, attempt, created_at)"
-        " VALUES (1, 'waiting', '', 0, 0, 0, 0, '', 0, '2000-01-01')"
+        " wrong_before, wrong_after, reason, attempt, created_at, file)"
+        " VALUES (1, 'waiting', '', 0, 0, 0, 0, '', 0, '2000-01-01', '')"
     )
     children = server.process.children
     [teacher] = wait_for(lambda: [c for c in children() if c.nice() != reader.nice()], pause=0.01)
