@@ -24,7 +24,7 @@ def key_at_once(
     wait_for(installation.is_serving)
     Browser(installation.url, scene["archivist"]).upload(scene["batch"], page)
     wait_for(lambda: installation.count(PAGES_DONE))
-    fields = volunteers * (seconds / pace + 2 + IN_HAND)
+    fields = 2 * volunteers * (seconds / pace + 2 + IN_HAND)  # some come to be accepted unseen
     installation.inside("copy_first_page", math.ceil(fields / FIELDS_A_PAGE))
     with keying(installation.url, scene, [page], pace) as people:
         time.sleep(2 * pace)
