@@ -153,7 +153,7 @@ def _searchable(
         return []
     keys = [field.id for field in page.definition.enabled_fields]
     fields = Field.objects.filter(record__page=page, record__removed=False, key__in=keys)
-    boxes = {pk: Box(*sides) for pk, *sides in fields.values_list("pk", *"xywh")}
+    boxes = {pk: Box(*sides) for pk, *sides in fields.values_list("pk", "x", "y", "w", "h")}
     if withheld.isdisjoint(boxes):
         return among
     if page.definition.kind == "prose":  # where a field's box may take in a whole act
