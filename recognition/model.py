@@ -15,7 +15,7 @@ from recognition.errors import InputError
 from recognition.handwriting.engine import Engine
 from recognition.handwriting.reader import Reader
 from recognition.runtime import Runner, load_runner
-from recognition.tagging.tagger import TAGGER, Tagger, load_tagger
+from recognition.tagging.tagger import TAGGER, TAGGER_FILE, Tagger, load_tagger
 from recognition.vocabulary import Lists, Vocabulary
 
 SHIPPED = Path(__file__).with_name("weights")
@@ -57,7 +57,7 @@ class Model:
     @property
     def tagger(self) -> Tagger:
         """The folder's own, or the shipped one if it has none."""
-        own = (self.folder / f"{TAGGER}.safetensors").is_file()
+        own = (self.folder / TAGGER_FILE).is_file()
         return _tagger(self.folder if own else SHIPPED, self.version)
 
     def with_lists(self, lists: Lists) -> "Model":
@@ -84,7 +84,7 @@ def new_model_folder(folder: Path) -> Iterator[Path]:
     folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".unfinished-", dir=folder) as scratch:
         yield Path(scratch)
-        for pattern in ("vocabulary/taught.*", f"{TAGGER}.safetensors", CALIBRATION):
+        for pattern in ("vocabulary/taught.*", TAGGER_FILE, CALIBRATION):
             for stale in folder.glob(pattern):
                 stale.unlink()
         built = Path(scratch)
@@ -99,6 +99,7 @@ def network_files(folder: Path) -> list[Path]:
 
 
 def _parts(folder: Path) -> list[Path]:
+    """Not `words/`, which all models share: its hash is stored with the vectors that it makes."""
     return sorted([*network_files(folder), *folder.glob("vocabulary/*")])
 
 

@@ -1,5 +1,6 @@
 """`kinscribe train`"""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,6 +12,7 @@ from recognition.record_templates import RecordTemplate
 if TYPE_CHECKING:
     from recognition.confidence.calibration import Calibration
     from recognition.model import Model
+    from recognition.scans import Scan
     from recognition.training.teaching.sources import IndexSource, TranscriptSource
 
 
@@ -58,27 +60,14 @@ def train(
 
     run = ScanRun(scans)
     base = teachable_model(model)
-    source = (
-        IndexSource(index, template, base, run.scans)
-        if index and template
-        else TranscriptSource(truth or Path())
-    )
-    if isinstance(source, IndexSource) and source.unchecked:
-        click.echo(
-            f"{source.unchecked} cell(s) of {index} are in `needs_review`, and will be learnt as"
-            " they stand, but are no evidence for accepting fields: correct them and clear that"
-            " column, or name them in `unsure`.",
-            err=True,
-        )
-    if unknown := [scan for scan in run.scans if not source.knows(scan)]:
-        run.scans = [scan for scan in run.scans if source.knows(scan)]
-        if not run.scans:
-            raise click.ClickException(
-                f"{index or truth} has nothing for these pages, such as `{unknown[0].name}`"
-            )
-        click.echo(
-            f"Left out, having no truth: {', '.join(scan.name for scan in unknown)}", err=True
-        )
+    source: IndexSource | TranscriptSource
+    if index and template:
+        source = IndexSource(index, template, base, run.scans)
+        _warn_of_unchecked(source.unchecked, index)
+    else:
+        assert truth
+        source = TranscriptSource(truth)
+    run.scans = _with_truth(run.scans, source.knows, index or truth)
     with new_model_folder(output) as folder:
         for scan, (used, written) in list(run.good(gather(run.scans, base, template, source))):
             click.echo(f"{scan.name}: {used} of {written} lines matched", err=True)
@@ -87,6 +76,27 @@ def train(
         else:
             lines = _teach_transcripts(base, source, folder, effort)
     run.finish(f"Learnt from {lines} lines into {output}")
+
+
+def _warn_of_unchecked(cells: int, index: Path) -> None:
+    if cells:
+        click.echo(
+            f"{cells} cell(s) of {index} are in `needs_review`, and will be learnt as they stand,"
+            " but are no evidence for accepting fields: correct them and clear that column, or"
+            " name them in `unsure`.",
+            err=True,
+        )
+
+
+def _with_truth(
+    scans: list["Scan"], knows: Callable[["Scan"], bool], truth: object
+) -> list["Scan"]:
+    unknown = [scan.name for scan in scans if not knows(scan)]
+    if len(unknown) == len(scans):
+        raise click.ClickException(f"{truth} has nothing for these pages, such as `{unknown[0]}`")
+    if unknown:
+        click.echo(f"Left out, having no truth: {', '.join(unknown)}", err=True)
+    return list(filter(knows, scans))
 
 
 def _teach_index(base: "Model", source: "IndexSource", folder: Path, effort: float) -> int:

@@ -80,9 +80,8 @@ class OnnxCtc:
         wanted = fixed if isinstance(fixed, int) else max(width, 2 * height)
         if width > wanted:
             return cv2.resize(pixels, (wanted, height), interpolation=cv2.INTER_AREA), 0
-        return np.pad(
-            pixels, ((0, 0), (0, wanted - width)), constant_values=255
-        ), 1 - width / wanted
+        padded = np.pad(pixels, ((0, 0), (0, wanted - width)), constant_values=255)
+        return padded, 1 - width / wanted
 
     def _tensor(self, pixels: Grey) -> Floats:
         settings = self._settings

@@ -6,7 +6,7 @@ from dataclasses import replace
 from recognition.entities.signals import first_reading, with_signals
 from recognition.entities.values import standardise
 from recognition.prose.mentions import Mention, Text
-from recognition.prose.tokens import box_of, text_of, tokens_of
+from recognition.prose.tokens import box_of, page_tokens, text_of
 from recognition.prose.witness import tag_tokens
 from recognition.record_templates import Field, RecordTemplate
 from recognition.results import FieldReading, Layout, PageReading, Record
@@ -22,8 +22,7 @@ def mention_records(
     tagger: Tagger,
 ) -> tuple[Record, ...]:
     """Each has the words up to the next, so that together they hold the page's text."""
-    lines = zip(layout.lines, reading.lines, strict=True)
-    tokens = [token for pair in lines for token in tokens_of(*pair)]
+    tokens = page_tokens(layout.lines, reading.lines)
     text = Text(tokens, tag_tokens(tokens, tagger, template))
     found = _mentions(text, template)
     words, cuts = text.words(), [0, *(each.start for _, each in found[1:]), len(tokens)]

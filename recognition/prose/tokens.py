@@ -38,6 +38,10 @@ def tokens_of(line: Line, reading: LineReading) -> list[Token]:
     ]
 
 
+def page_tokens(lines: Sequence[Line], readings: Sequence[LineReading]) -> list[Token]:
+    return [token for pair in zip(lines, readings, strict=True) for token in tokens_of(*pair)]
+
+
 def _cut(lattice: Lattice, before: Word, after: Word, size: float) -> int:
     """The likeliest space between one word's last letter and the next one's first."""
     frames = len(lattice.log_probs)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from recognition.arrays import Floats, Grey
 from recognition.layout.scaling import put_right
 from recognition.model import Model
-from recognition.prose.tokens import tokens_of
+from recognition.prose.tokens import page_tokens
 from recognition.results import Layout, PageReading
 from recognition.spotting.head import embed_spans, load_head
 
@@ -20,8 +20,7 @@ def embed_words(page: Grey, layout: Layout, reading: PageReading, model: Model) 
     if reading.model_version != model.version:
         lattices = model.engine.read(put_right(page, layout.turns, layout.negative), layout.lines)
         read = tuple(replace(a, lattice=b.pack()) for a, b in zip(read, lattices, strict=True))
-    lines = zip(layout.lines, read, strict=True)
-    return embed_spans([token.span for pair in lines for token in tokens_of(*pair)])
+    return embed_spans([token.span for token in page_tokens(layout.lines, read)])
 
 
 def embedding_version(model: Model) -> str:

@@ -63,9 +63,9 @@ def letters(weights: Mapping[str, Any], onsets: Any, features: Any) -> Any:
     return onsets + hidden @ weights["outer"] * onsets.sum(-1)[..., None] ** 0.5
 
 
-@functools.lru_cache(maxsize=2)
-def load_head(path: Path = SHIPPED_HEAD) -> Head:
-    content = path.read_bytes()
+@functools.cache
+def load_head() -> Head:
+    content = SHIPPED_HEAD.read_bytes()
     tensors = load(content)
     words = tensors.pop("words").tobytes().decode().split()
     weights = {name: tensor.astype(np.float32) for name, tensor in tensors.items()}

@@ -16,6 +16,7 @@ from recognition.tagging.spelling import spelling_codes
 from recognition.tagging.tags import Example, Tag
 
 TAGGER = "tagger"
+TAGGER_FILE = f"{TAGGER}.safetensors"
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,10 +27,6 @@ class Tagger:
     def tag(self, texts: Sequence[Sequence[str]]) -> list[list[Tag]]:
         """A tag for each word of each text. A text is a whole act, in reading order."""
         return [self.likeliest(self.marginals(words)) for words in texts]
-
-    def tag_vectors(self, texts: Sequence[Floats]) -> list[list[Tag]]:
-        """The same for a tagger that was trained on arrays alone."""
-        return [self.likeliest(self.marginals(vectors=vectors)) for vectors in texts]
 
     def tag_example(self, example: Example) -> list[Tag]:
         """From whichever of its words and vectors this tagger takes."""
@@ -49,11 +46,11 @@ class Tagger:
         best = ((self.shape.labels[int(row.argmax())], float(row.max())) for row in marginals)
         return [Tag(category, person, min(1.0, chance)) for (category, person), chance in best]
 
-    def save(self, folder: Path, name: str = TAGGER) -> None:
+    def save(self, folder: Path) -> None:
         halves = {key: value.astype(np.float16) for key, value in self.weights.items()}
         shape = msgspec.json.encode(self.shape).decode()
         folder.mkdir(parents=True, exist_ok=True)
-        (folder / f"{name}.safetensors").write_bytes(save(halves, {"shape": shape}))
+        (folder / TAGGER_FILE).write_bytes(save(halves, {"shape": shape}))
 
     def _features(self, words: Sequence[str], vectors: Floats | None) -> Floats:
         features = []
@@ -101,8 +98,8 @@ class Tagger:
         return outputs[1:]
 
 
-def load_tagger(folder: Path, name: str = TAGGER) -> Tagger:
-    path = folder / f"{name}.safetensors"
+def load_tagger(folder: Path) -> Tagger:
+    path = folder / TAGGER_FILE
     with safe_open(path, "np") as file:
         shape = msgspec.json.decode(file.metadata()["shape"], type=TaggerShape)
     return Tagger(shape, {key: half.astype(np.float32) for key, half in load_file(path).items()})

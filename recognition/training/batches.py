@@ -13,6 +13,7 @@ from torch import Tensor
 from recognition.handwriting.alphabet import encode
 from recognition.handwriting.crops import HEIGHT, STRIDE
 from recognition.training.augment import NATURAL_STRETCH, Augmenter
+from recognition.training.drawing import shuffled
 from recognition.training.shards import Sample
 
 WIDTHS = (64, 96, 128, 160, 192, 256, 320, 384, 448, 512, 608, 704, 832, 1024, 1280)
@@ -43,7 +44,7 @@ class LineBatches(torch.utils.data.IterableDataset[LineBatch]):
         rng = random.Random(self.seed * 1000 + (worker.id if worker else 0))
         augment = Augmenter(np.random.default_rng(rng.getrandbits(32)), self.strength)
         shares = list(accumulate(pool.share for pool in self.pools))
-        decks = [(_shuffled(pool.samples, rng), pool.clean) for pool in self.pools]
+        decks = [(shuffled(pool.samples, rng), pool.clean) for pool in self.pools]
         waiting: defaultdict[int, list[tuple[Sample, int, bool]]] = defaultdict(list)
         while True:
             deck, clean = rng.choices(decks, cum_weights=shares)[0]
@@ -58,11 +59,6 @@ class LineBatches(torch.utils.data.IterableDataset[LineBatch]):
             waiting[bucket].append((sample, min(bucket, round(width)), clean))
             if len(waiting[bucket]) >= self.columns // bucket:
                 yield _batch(waiting.pop(bucket), bucket, augment)
-
-
-def _shuffled(samples: list[Sample], rng: random.Random) -> Iterator[Sample]:
-    while True:
-        yield from rng.sample(samples, len(samples))
 
 
 def _batch(lines: list[tuple[Sample, int, bool]], bucket: int, augment: Augmenter) -> LineBatch:

@@ -11,9 +11,9 @@ from recognition.handwriting.alphabet import can_write, spell
 from recognition.images import open_grey
 from recognition.layout.scaling import put_right
 from recognition.model import Model
-from recognition.pipeline import find_layout, process_page
+from recognition.pipeline import extract_records, find_layout, read_lines
 from recognition.record_templates import Column, Field, RecordTemplate
-from recognition.results import Layout, Line
+from recognition.results import Layout, Line, PageResult
 from recognition.template_files import load_template, preset_names
 from recognition.text import fold
 from recognition.training.shards import Sample, cut_stored
@@ -33,8 +33,6 @@ class LabelledSheet(msgspec.Struct, frozen=True):
     edges: list[int]
     columns: list[str]  # empty where a column is not labelled
     rows: str
-    state: str = ""
-    county: str = ""
     source: str = ""  # `owner/name commit path` of a public copy
     held_out: bool = False
 
@@ -106,7 +104,9 @@ def self_labelled(image: Path, model: Model) -> list[Sample]:
     page = open_grey(image, 0)
     for template in map(load_template, preset_names()):
         if template.lines and (layout := find_layout(page, model, template)).body:
-            labels = Judge(template, model.vocabulary).labels(process_page(page, model, template))
+            reading = read_lines(page, layout, model)
+            result = PageResult(layout, reading, extract_records(layout, reading, model, template))
+            labels = Judge(template, model.vocabulary).labels(result)
             return list(samples_of(put_right(page, layout.turns, layout.negative), labels))
     return []
 

@@ -52,7 +52,7 @@ def _git(source: Source, clones: str) -> list[str]:
 
 def _write_out(source: Source, clones: str, folder: Path, wanted: Callable[[Path], bool]) -> None:
     git = _git(source, clones)
-    listing = subprocess.check_output([*git, "ls-tree", "-rz", source.commit], text=True)
+    listing = subprocess.check_output([*git, "ls-tree", "-rz", source.commit], encoding="utf-8")
     for entry in filter(None, listing.split("\0")):
         described, name = entry.split("\t")
         path = folder / name

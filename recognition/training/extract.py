@@ -11,11 +11,7 @@ from recognition.arrays import Floats, Grey
 from recognition.errors import InputError
 from recognition.formats.xml_lines import TruthLine, read_xml_lines
 from recognition.handwriting.alphabet import can_write, spell
-from recognition.training.shards import (
-    Sample,
-    cut_stored,
-    write_shards,
-)
+from recognition.training.shards import Sample, cut_stored, write_shards
 from recognition.training.sources import Source
 
 CHARACTERS_PER_SIZE = 3.9

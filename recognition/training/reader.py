@@ -9,13 +9,14 @@ import torch
 from rapidfuzz.distance import Levenshtein
 from torch import Tensor, nn
 
+from recognition.arrays import thinned
 from recognition.device import choose_device, mixed_precision
 from recognition.handwriting.alphabet import ALPHABET
 from recognition.text import fold
 from recognition.training.augment import plain
 from recognition.training.batches import LineBatch, LineBatches, Pool
 from recognition.training.loop import Job
-from recognition.training.shards import Sample, read_shards
+from recognition.training.shards import Sample, by_set, read_shards
 from recognition.training.sources import listed_sources
 
 RATE = 3e-3
@@ -45,7 +46,7 @@ def reader_job(network: nn.Module, packed: Path, synthetic: float, rate: float) 
     pools.append(Pool(_evened(by_set(lines / "census")), CENSUS_EXTRA * (1 - synthetic)))
     pools.append(Pool(read_shards(lines / "respelt"), RESPELT_EXTRA * (1 - synthetic)))
     unseen = {
-        name: samples[:: len(samples) // VALIDATION_LINES + 1]
+        name: thinned(samples, VALIDATION_LINES)
         for name, samples in by_set(lines / "validation").items()
     }
 
@@ -107,8 +108,3 @@ def _evened(sheets: dict[str, list[Sample]]) -> list[Sample]:
         counts = Counter(sample.text for sample in samples)
         evened += [s for s in samples for _ in range(max(1, round(4 / counts[s.text] ** 0.5)))]
     return evened
-
-
-def by_set(folder: Path) -> dict[str, list[Sample]]:
-    names = sorted({path.name.rsplit(".", 2)[0] for path in folder.glob("*.npz")})
-    return {name: read_shards(folder, name) for name in names}

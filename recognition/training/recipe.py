@@ -11,13 +11,14 @@ import numpy as np
 import torch
 from torch import nn
 
+from recognition.arrays import thinned
 from recognition.handwriting.network import ReaderNetwork, ReaderShape
 from recognition.layout.network import PageNetwork
 from recognition.model import SHIPPED, Model, load_model, seal
 from recognition.networks import load_network
 from recognition.runtime import load_runner
 from recognition.scans import find_scans
-from recognition.tagging.tagger import TAGGER, load_tagger
+from recognition.tagging.tagger import TAGGER, TAGGER_FILE, load_tagger
 from recognition.training import page, reader
 from recognition.training.augment import plain
 from recognition.training.census import cut_cells, labelled_sheets, self_labelled
@@ -26,7 +27,7 @@ from recognition.training.export import export
 from recognition.training.extract import extract
 from recognition.training.loop import run
 from recognition.training.respelling import respelt
-from recognition.training.shards import Sample, read_shards, write_shards
+from recognition.training.shards import Sample, by_set, read_shards, write_shards
 from recognition.training.sources import sources_in
 from recognition.training.synthetic.cells import CellTexts, synthetic_cells
 from recognition.training.synthetic.lines import load_hands, synthetic_lines
@@ -40,6 +41,7 @@ LINES_A_PART = 30_000
 CELLS_A_PART = 12_000
 RESPELT_NAMES = 30_000
 REPLAY_LINES = 2700
+TYPICAL_LINES = 120  # of each kind, which set the range of the exported reader's integers
 RESUMED_PACE = 0.7  # of the learning rate, for a network that has learnt already
 
 
@@ -89,11 +91,11 @@ def ship(work: Path, folder: Path) -> None:
     packed = work / "packed"
     if packed.exists():
         write_vocabulary(Corpus.load(packed / "corpus.json"), Vocabulary(folder))
-    if (work / TAGGER / f"{TAGGER}.safetensors").exists():
+    if (work / TAGGER / TAGGER_FILE).exists():
         load_tagger(work / TAGGER).save(folder)
     if network := trained(work, "reader"):
         pools = [read_shards(packed / "lines" / kind) for kind in ("train", "census")]
-        samples = [sample for pool in pools for sample in pool[:: len(pool) // 120 + 1]]
+        samples = [sample for pool in pools for sample in thinned(pool, TYPICAL_LINES)]
         export(
             network, folder, "reader", [plain(s.ink()).astype(np.float32) / 255 for s in samples]
         )
@@ -111,22 +113,24 @@ def write_replay(work: Path, folder: Path) -> None:
     write_shards((Sample.of(s.text, s.ink(), quality=55) for s in samples), folder, "replay")
 
 
+def _phrases(work: Path, seed: int) -> Phrases:
+    return Phrases(Corpus.load(work / "packed" / "corpus.json"), random.Random(seed))
+
+
 def _draw_lines(work: Path, part: int) -> None:
-    phrases = Phrases(Corpus.load(work / "packed" / "corpus.json"), random.Random(part))
-    lines = synthetic_lines(load_hands(work / "fonts"), phrases, LINES_A_PART)
+    lines = synthetic_lines(load_hands(work / "fonts"), _phrases(work, part), LINES_A_PART)
     write_shards(lines, work / "packed" / "lines" / "synthetic", f"fonts{part}")
 
 
 def _draw_cells(work: Path, part: int) -> None:
-    phrases = Phrases(Corpus.load(work / "packed" / "corpus.json"), random.Random(-1 - part))
-    cells = synthetic_cells(load_hands(work / "fonts"), phrases, CELLS_A_PART)
+    cells = synthetic_cells(load_hands(work / "fonts"), _phrases(work, -1 - part), CELLS_A_PART)
     write_shards(cells, work / "packed" / "lines" / "cells", f"fonts{part}")
 
 
 def _respell(work: Path, model: Model) -> None:
     lines, run = work / "packed" / "lines", load_runner(model.folder, "reader")
-    texts = CellTexts(Phrases(Corpus.load(work / "packed" / "corpus.json"), random.Random(0)))
-    sheets = list(reader.by_set(lines / "census").values())
+    texts = CellTexts(_phrases(work, 0))
+    sheets = list(by_set(lines / "census").values())
     names = respelt(
         sheets, partial(stored_lattice, run), texts.name, RESPELT_NAMES if sheets else 0
     )

@@ -23,13 +23,13 @@ def respelt(
     worded = [[s for s in sheet if len(s.text) >= SHORTEST_CELL] for sheet in sheets]
     cases = [TypeCase(cells, read) for cells in worded if cells]
     while count:
-        hands, text = rng.sample(cases, len(cases)), name().replace(".", "").replace(",", "")
-        words = [_word(word, hands, rng) for word in text.lstrip('-" ').split()]
-        cell = rng.choice(hands[0].places[rng.choice([c for c in "-eaon" if hands[0].places[c]])])[
-            0
-        ]
+        hands = rng.sample(cases, len(cases))
+        text = name().replace(".", "").replace(",", "").lstrip('-" ')
+        words = [_word(word, hands, rng) for word in text.split()]
+        places = hands[0].places
+        cell, _ = rng.choice(places[rng.choice([c for c in "-eaon" if places[c]])])
         if all(words):
-            yield _in_cell(words, text.lstrip('-" '), cell, rng)
+            yield _in_cell(words, text, cell, rng)
             count -= 1
 
 

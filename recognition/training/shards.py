@@ -37,7 +37,7 @@ def cut_stored(page: Grey, baseline: Floats, size: float) -> Ink:
 
 def write_shards(samples: Iterable[Sample], folder: Path, name: str) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    for stale in folder.glob(f"{name}.*.npz"):
+    for stale in _paths(folder, name):
         stale.unlink()
     for number, shard in enumerate(_by_size(samples)):
         np.savez_compressed(
@@ -49,14 +49,27 @@ def write_shards(samples: Iterable[Sample], folder: Path, name: str) -> None:
         )
 
 
-def read_shards(folder: Path, name: str = "*") -> list[Sample]:
+def read_shards(folder: Path, name: str | None = None) -> list[Sample]:
     samples = []
-    for path in sorted(folder.glob(f"{name}.*.npz")):
+    for path in _paths(folder, name):
         with np.load(path) as shard:
             jpegs = np.split(shard["jpegs"], shard["ends"][:-1])
             for text, width, jpeg in zip(shard["texts"], shard["widths"], jpegs, strict=True):
                 samples.append(Sample(str(text), int(width), jpeg.tobytes()))
     return samples
+
+
+def by_set(folder: Path) -> dict[str, list[Sample]]:
+    return {name: read_shards(folder, name) for name in sorted(set(map(_set_of, _paths(folder))))}
+
+
+def _paths(folder: Path, name: str | None = None) -> list[Path]:
+    """A set may be named after a scan, so its name is no pattern."""
+    return sorted(path for path in folder.glob("*.*.npz") if name in (None, _set_of(path)))
+
+
+def _set_of(shard: Path) -> str:
+    return shard.name.rsplit(".", 2)[0]
 
 
 def _by_size(samples: Iterable[Sample]) -> Iterator[list[Sample]]:

@@ -14,7 +14,7 @@ from recognition.training.augment import plain
 from recognition.training.census import labelled_sheets
 from recognition.training.export import export
 from recognition.training.extract import extract
-from recognition.training.shards import read_shards, write_shards
+from recognition.training.shards import by_set, read_shards, write_shards
 from recognition.training.sources import sources_in
 
 SAMPLE = SHIPPED.with_name("samples") / "synthetic-1.jpg"
@@ -57,6 +57,14 @@ def test_a_run_resumes_and_its_export_still_reads(tmp_path, page):
     before, after = (" ".join(line.text for line in p.reading.lines) for p in (page, again))
     assert model.version != load_model().version
     assert fuzz.ratio(before, after) > 80
+
+
+def test_sheets_with_odd_or_like_names_keep_their_own_shards(tmp_path):
+    lines = read_shards(SHIPPED, "replay")[:3]
+    sheets = {name: [line] for name, line in zip(["a.2", "a", "a [1]"], lines, strict=True)}
+    for name, samples in sheets.items():
+        write_shards(samples, tmp_path, name)
+    assert by_set(tmp_path) == sheets
 
 
 def test_every_labelled_sheet_has_a_cell_for_each_line_and_labelled_column():

@@ -129,9 +129,9 @@ def test_numpy_gives_what_the_network_gives_in_a_padded_batch():
 
 
 def test_any_labels_are_learnt_from_arrays_and_kept(tmp_path):
-    train_tagger(arrays(200), Settings(steps=40, words=200)).save(tmp_path, "own")
+    train_tagger(arrays(200), Settings(steps=40, words=200)).save(tmp_path)
     unseen = arrays(30, seed=1)
-    found = load_tagger(tmp_path, "own").tag_vectors([text.vectors for text in unseen])
+    found = list(map(load_tagger(tmp_path).tag_example, unseen))
     assert tag_scores([text.tags for text in unseen], found)["category"] > 85
 
 

@@ -6,15 +6,15 @@ from collections.abc import Callable, Iterator
 import cv2
 import numpy as np
 
-from recognition.arrays import Grey, Ink
+from recognition.arrays import Floats, Grey, Ink
 from recognition.entities.listed import listed
-from recognition.handwriting.alphabet import can_write, spell
+from recognition.handwriting.alphabet import spell
 from recognition.layout.cells import LARGEST_WRITING
 from recognition.training.augment import STORED_BASELINE
 from recognition.training.marks import any_mark
 from recognition.training.shards import STORED_HEIGHT, Sample, cut_stored
 from recognition.training.sheets import Sheet
-from recognition.training.synthetic.lines import Hand, write
+from recognition.training.synthetic.lines import Hand, can_draw, write
 from recognition.training.synthetic.phrases import Phrases
 
 PITCH = STORED_HEIGHT / LARGEST_WRITING
@@ -90,6 +90,29 @@ def _strip(hands: list[Hand], texts: CellTexts) -> tuple[Grey, list[tuple[str, n
     scripts += 4 * [hand for hand in scripts if hand.name.startswith(SCHOOL_HANDS)]
     columns = texts.columns()
     edges = PITCH * np.cumsum([1, *(width * rng.uniform(0.85, 1.2) for _, width in columns)])
+    sheet = _ruled(edges, rng, noise)
+    cells, ink, rise = [], rng.uniform(0.45, 1), rng.uniform(0.03, 0.25) * PITCH
+    for (say, _), left, right in zip(columns, edges, edges[1:], strict=False):
+        hand = rng.choice(presses if say == texts.number and rng.random() < 0.4 else scripts)
+        scale = rng.uniform(0.75, 1.15)
+        for row in range(ROWS):
+            text, y = spell(say()) if rng.random() < 0.95 else "", PITCH * (row + 2) - rise
+            capitals = hand.lender_of_capitals(scripts, rng)
+            if not can_draw(text, hand, capitals):
+                text = ""
+            if text:
+                drawn = _fitted(_drawn(text, hand, capitals, rng), scale, right - left, rng)
+                indent = (right - left - drawn.shape[1]) * rng.betavariate(1.2, 3)
+                x = left + indent + rng.gauss(0, 1.5)
+                top = y - STORED_BASELINE * scale + rng.gauss(0, 1)
+                sheet.stamp(drawn, round(x), round(top), ink)
+            if rng.random() < 0.02 and right - left > 3 * PITCH:
+                sheet.stamp(any_mark(noise), int(right - 45), int(y - 30), rng.uniform(0.2, 0.6))
+            cells.append((text, np.array([[left, y], [right, y]])))
+    return _filmed(sheet.grey, rng, noise), cells
+
+
+def _ruled(edges: Floats, rng: random.Random, noise: np.random.Generator) -> Sheet:
     sheet = Sheet(np.full((round(PITCH * (ROWS + 2)), round(edges[-1] + PITCH)), 235, np.uint8))
     darkness = rng.uniform(0.15, 0.9)
     for x in edges:
@@ -97,29 +120,7 @@ def _strip(hands: list[Hand], texts: CellTexts) -> tuple[Grey, list[tuple[str, n
         sheet.rule(ends, noise, min(1, darkness * rng.uniform(0.8, 1.5)), rng.choice([1, 1, 2, 3]))
     for y in PITCH * np.arange(1, ROWS + 2):
         sheet.rule(np.array([[0, y], [edges[-1] + PITCH, y]]), noise, darkness)
-    cells, ink, rise = [], rng.uniform(0.45, 1), rng.uniform(0.03, 0.25) * PITCH
-    for (say, _), left, right in zip(columns, edges, edges[1:], strict=False):
-        hand = rng.choice(presses if say == texts.number and rng.random() < 0.4 else scripts)
-        scale = rng.uniform(0.75, 1.15)
-        for row in range(ROWS):
-            text, y = spell(say()) if rng.random() < 0.95 else "", PITCH * (row + 2) - rise
-            capitals = hand if hand.printed or rng.random() < 0.6 else rng.choice(scripts)
-            if not (can_write(text) and set(text) <= hand.characters & capitals.characters):
-                text = ""
-            if text:
-                drawn = _fitted(_drawn(text, hand, capitals, rng), scale, right - left, rng)
-                x = (
-                    left
-                    + (right - left - drawn.shape[1]) * rng.betavariate(1.2, 3)
-                    + rng.gauss(0, 1.5)
-                )
-                sheet.stamp(
-                    drawn, round(x), round(y - STORED_BASELINE * scale + rng.gauss(0, 1)), ink
-                )
-            if rng.random() < 0.02 and right - left > 3 * PITCH:
-                sheet.stamp(any_mark(noise), int(right - 45), int(y - 30), rng.uniform(0.2, 0.6))
-            cells.append((text, np.array([[left, y], [right, y]])))
-    return _filmed(sheet.grey, rng, noise), cells
+    return sheet
 
 
 def _drawn(text: str, hand: Hand, capitals: Hand, rng: random.Random) -> Ink:

@@ -42,6 +42,9 @@ class Hand:
         ImageDraw.Draw(image).text((1 - left, BASELINE), text, 255, self.font, "ls")
         return np.asarray(image)
 
+    def lender_of_capitals(self, scripts: list["Hand"], rng: random.Random) -> "Hand":
+        return self if self.printed or rng.random() < 0.6 else rng.choice(scripts)
+
 
 def load_hands(fonts: Path) -> list[Hand]:
     return [Hand(path) for path in sorted(fonts.iterdir()) if path.suffix in (".woff2", ".ttf")]
@@ -54,10 +57,14 @@ def synthetic_lines(hands: list[Hand], phrases: Phrases, count: int) -> Iterator
         hand, text = rng.choice(hands), spell(phrases.any())
         if hand.printed and rng.random() < 0.35:
             text = text.upper()
-        capitals = hand if hand.printed or rng.random() < 0.6 else rng.choice(scripts)
-        if text and can_write(text) and set(text) <= hand.characters & capitals.characters:
+        capitals = hand.lender_of_capitals(scripts, rng)
+        if text and can_draw(text, hand, capitals):
             yield Sample.of(text, write(text, hand, capitals, rng))
             count -= 1
+
+
+def can_draw(text: str, hand: Hand, capitals: Hand) -> bool:
+    return can_write(text) and set(text) <= hand.characters & capitals.characters
 
 
 def write(text: str, hand: Hand, capitals: Hand, rng: random.Random) -> Ink:

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from recognition.arrays import Ink
+from recognition.arrays import Floats, Ink
 from recognition.training.augment import STORED_BASELINE
 from recognition.training.marks import any_mark
 from recognition.training.shards import STORED_HEIGHT, Sample
@@ -35,17 +35,13 @@ def synthetic_sheet(samples: list[Sample], side: int, rng: np.random.Generator) 
         for y in rows[rng.random(len(rows)) < 0.5]:
             sheet.stamp(cv2.blur(behind, (5, 5)), int(rng.integers(side)) - 100, int(y), 0.15)
     for _ in range(rng.choice([0, 4, 25])):
-        sheet.stamp(
-            any_mark(rng),
-            int(rng.choice(edges) + rng.normal(-14, 14)),
-            int(rng.integers(side)),
-            rng.uniform(0.3, 0.9),
-        )
+        mark, x = any_mark(rng), int(rng.choice(edges) + rng.normal(-14, 14))
+        sheet.stamp(mark, x, int(rng.integers(side)), rng.uniform(0.3, 0.9))
     return sheet
 
 
 def _fill(
-    sheet: Sheet, edges: Ink, rows: Ink, samples: list[Sample], rng: np.random.Generator
+    sheet: Sheet, edges: Floats, rows: Floats, samples: list[Sample], rng: np.random.Generator
 ) -> None:
     darkness, pitch = rng.uniform(0.3, 1), rows[1] - rows[0]
     inserted = rows[rng.random(len(rows)) < (0.12 if pitch > LINE_SIZE else 0)] + pitch / 2
@@ -56,15 +52,8 @@ def _fill(
                 ink = samples[rng.integers(len(samples))].ink()
                 x = left + rng.uniform(-3, 3) + rng.exponential(0.05) * (right - left)
                 size = LINE_SIZE * rng.uniform(0.85, 1.15)
-                _write(
-                    sheet,
-                    ink,
-                    x,
-                    right + rng.uniform(-6, 3),
-                    y + rng.normal(0, 1.3),
-                    size,
-                    darkness,
-                )
+                limit = right + rng.uniform(-6, 3)
+                _write(sheet, ink, x, limit, y + rng.normal(0, 1.3), size, darkness)
 
 
 def _write(

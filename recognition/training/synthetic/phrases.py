@@ -3,13 +3,13 @@
 import random
 import string
 from collections.abc import Callable
-from itertools import accumulate
 
 from faker import Faker
 
 from recognition.entities.months import MONTH_NAMES, NUMBERED_MONTHS
 from recognition.text import unaccented
 from recognition.training.corpus import Corpus
+from recognition.training.drawing import Urn
 
 CENSUS_WORDS = """Head, Wife, Son, Daughter, Mother, Father, Sister, Brother, Boarder, Lodger,
 Servant, Grandson, Granddaughter, Niece, Nephew, Son-in-law, Mother-in-law, Step-son, Roomer,
@@ -26,22 +26,11 @@ Mariae Jacobus Guillelmus Catharina Anna Franciscus Josephus Margaretha Henricus
 MARKS = ['"', '" "', "id", "id.", "do", "d°", "Idem", "-", "M", "F", "W", "S", "Wd", "X", "R", "O"]
 
 
-class _Urn:
-    """Draws names, with rare ones more often than in life."""
-
-    def __init__(self, counts: dict[str, int], flatness: float) -> None:
-        self.names = list(counts)
-        self.totals = list(accumulate(count**flatness for count in counts.values()))
-
-    def draw(self, rng: random.Random) -> str:
-        return rng.choices(self.names, cum_weights=self.totals)[0]
-
-
 class Phrases:
     def __init__(self, corpus: Corpus, rng: random.Random) -> None:
         self.corpus, self.rng = corpus, rng
-        self.surnames = {key: _Urn(counts, 0.3) for key, counts in corpus.surnames.items()}
-        self.given = {key: _Urn(counts, 0.7) for key, counts in corpus.given_names.items()}
+        self.surnames = {key: Urn(counts, 0.3) for key, counts in corpus.surnames.items()}
+        self.given = {key: Urn(counts, 0.7) for key, counts in corpus.given_names.items()}
         self.by_capital: dict[str, list[str]] = {}
         for counts in corpus.surnames.values():
             for name in list(counts)[:15000]:
@@ -89,10 +78,8 @@ class Phrases:
         )[0]
         if language == "fr" and rng.random() < 0.15:
             month = NUMBERED_MONTHS.get(number, month)
-        day, year = (
-            rng.randint(1, 31),
-            rng.choice([rng.randint(1600, 1999), rng.randint(1790, 1950)]),
-        )
+        day = rng.randint(1, 31)
+        year = rng.choice([rng.randint(1600, 1999), rng.randint(1790, 1950)])
         if language == "en" and rng.random() < 0.6:
             return f"{month} {day}{rng.choice(['', ',', 'th'])} {year}"
         if language == "es":
@@ -120,8 +107,10 @@ class Phrases:
 
     def words(self) -> str:
         language = self.rng.choices(["en", "es", "la"], [5, 3, 2])[0]
-        listed = self.corpus.words[language] + LATIN_WORDS.split() * 3 if language == "la" else None
-        drawn = self.rng.choices(listed or self.corpus.words[language], k=self.rng.randint(1, 4))
+        listed = self.corpus.words[language]
+        if language == "la":
+            listed = listed + LATIN_WORDS.split() * 3
+        drawn = self.rng.choices(listed, k=self.rng.randint(1, 4))
         return " ".join(
             (word.capitalize() if self.rng.random() < 0.3 else word).removesuffix("'s")
             + self.rng.choices(["", ",", ".", ";"], [20, 2, 1, 1])[0]

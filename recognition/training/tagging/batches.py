@@ -28,11 +28,6 @@ class TagBatch:
     lengths: Integers
 
 
-def shuffled(examples: Sequence[Example], rng: random.Random) -> Iterator[Example]:
-    while examples:
-        yield from rng.sample(examples, len(examples))
-
-
 def grouped(stream: Iterator[Example], words: int, rng: random.Random) -> Iterator[list[Example]]:
     """Examples of like length, about `words` words at a time."""
     while pool := sorted(islice(stream, POOL), key=lambda example: len(example.tags)):

@@ -11,7 +11,7 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from recognition.tagging.tags import Example, Tag
-from recognition.training.tagging.urns import Urn
+from recognition.training.drawing import Urn
 
 COUNTED = Path(__file__).with_name("channel.json")
 KEPT = 40  # readings of each character
@@ -43,7 +43,7 @@ class Channel:
         for character, own in confusions.items():
             slips = {read: float(count) for read, count in own.items() if read != character}
             if slips and ord(character) < len(self.odds) - 1:
-                self.slips[character] = Urn.of(slips, 1)
+                self.slips[character] = Urn.of_commonest(slips, 1)
                 self.odds[ord(character)] = sum(slips.values()) / totals[character]
                 wrong += sum(slips.values())
         self.odds *= sum(totals.values()) / wrong

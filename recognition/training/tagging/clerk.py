@@ -4,8 +4,8 @@ import random
 from collections.abc import Mapping
 
 from recognition.tagging.tags import Example, Tag
+from recognition.training.drawing import Urn
 from recognition.training.tagging.grammar import Call, Choice, Marked, Node
-from recognition.training.tagging.urns import Urn
 
 NO_TAG = Tag()
 WOMEN = {"bride", "mother", "groom_mother", "bride_mother", "godmother"}

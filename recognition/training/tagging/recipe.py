@@ -19,7 +19,7 @@ from recognition.tagging.tagger import Tagger
 from recognition.training.augment import Augmenter, plain
 from recognition.training.loop import extend_curve, resume, save_checkpoint
 from recognition.training.optimiser import Optimiser
-from recognition.training.reader import by_set
+from recognition.training.shards import by_set
 from recognition.training.tagging.acts import LABELS, generated
 from recognition.training.tagging.channel import COUNTED, count_confusions
 from recognition.training.tagging.trainer import Settings, as_tagger, losses, new_network
@@ -38,7 +38,7 @@ def count_channel(packed: Path) -> None:
 
 def train(folder: Path, steps: int, base: Tagger | None) -> dict[str, float]:
     """Go on from the folder's checkpoint. The tagger so far is written beside it."""
-    settings = Settings(steps, words=1100, rate=5e-3, dropout=0)
+    settings = Settings.for_endless_text(steps)
     network = new_network(
         base.shape if base else TaggerShape(tuple(sorted(LABELS))), settings, base
     )

@@ -2,14 +2,14 @@
 
 import os
 import random
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from recognition.tagging.tagger import Tagger
 from recognition.tagging.tags import Example, Tag
+from recognition.training.drawing import shuffled
 from recognition.training.tagging.acts import LABELS, generated
-from recognition.training.tagging.batches import shuffled
 from recognition.training.tagging.channel import shipped_channel
 from recognition.training.tagging.trainer import Settings, fit, new_network, shape_for
 
@@ -21,7 +21,6 @@ REPLAYED = 0.5  # generated words for each of its own
 SLIPS = (0, 0, 0.03, 0.08)  # error rates added to its own acts, so that none is learnt by heart
 SURELY_PLAIN = 0.9
 SETTINGS = Settings(words=700, rate=2e-3, dropout=0.2)
-Progress = Callable[[float], object]
 
 
 @dataclass(frozen=True)
@@ -31,18 +30,9 @@ class TaggerOutcome:
     wrong_after: int
     encoder: str  # the one that the kept tagger uses, if any
 
-    @property
-    def improved(self) -> bool:
-        return self.wrong_after <= self.wrong_before
-
 
 def teach_tagger(
-    base: Tagger,
-    examples: Sequence[Example],
-    folder: Path,
-    progress: Progress = lambda share: None,
-    encoder: str = "",
-    effort: float = 1,
+    base: Tagger, examples: Sequence[Example], folder: Path, encoder: str = "", effort: float = 1
 ) -> TaggerOutcome:
     """Write a tagger into `folder`, which is to be sealed afterwards. It is `base` if that is best.
 
@@ -59,14 +49,13 @@ def teach_tagger(
     held = range(2, len(examples), HOLD_BACK_EVERY) if len(examples) >= FEWEST_TO_JUDGE else ()
     pupils = _pupils(base, examples, encoder if held else "")
     before = _wrong(base, [pupils[0].examples[n] for n in held])
-    for number, pupil in enumerate(pupils):
+    for pupil in pupils:
         rest = [example for n, example in enumerate(pupil.anchored) if n not in held]
-        pupil.learn(rest, JUDGED_AFTER * steps, _part(progress, number, len(pupils) + 1))
+        pupil.learn(rest, JUDGED_AFTER * steps)
     wrong = [_wrong(pupil.tagger, [pupil.examples[n] for n in held]) for pupil in pupils]
     best, kept = pupils[wrong.index(min(wrong))], base
     if min(wrong) <= before:
-        last = _part(progress, len(pupils), len(pupils) + 1)
-        kept = best.learn(best.anchored, (1 - JUDGED_AFTER) * steps, last)
+        kept = best.learn(best.anchored, (1 - JUDGED_AFTER) * steps)
     kept.save(folder)
     words = sum(bool(tag) for n in held for tag in examples[n].tags)
     return TaggerOutcome(words, before, min(wrong), kept.shape.encoder)
@@ -78,11 +67,11 @@ class _Pupil:
         self.anchored = [_anchored(example, base) for example in examples]
         self.shape = shape_for(examples, base, encoder)
 
-    def learn(self, examples: Sequence[Example], steps: float, progress: Progress) -> Tagger:
+    def learn(self, examples: Sequence[Example], steps: float) -> Tagger:
         settings = replace(SETTINGS, steps=max(1, round(steps)))
         network = new_network(self.shape, settings, self.tagger)
         replayed = REPLAYED if set(LABELS) <= set(self.shape.labels) else 0
-        self.tagger = fit(network, _mixed(examples, replayed), settings, progress)
+        self.tagger = fit(network, _mixed(examples, replayed), settings)
         return self.tagger
 
 
@@ -130,7 +119,3 @@ def _wrong(tagger: Tagger, examples: Sequence[Example]) -> int:
         for tag, guess in zip(example.tags, tagger.tag_example(example), strict=True)
         if tag
     )
-
-
-def _part(progress: Progress, number: int, parts: int) -> Progress:
-    return lambda share: progress((number + share) / parts)

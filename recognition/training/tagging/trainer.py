@@ -1,7 +1,7 @@
 """The one trainer of taggers. `train_tagger` is the way in."""
 
 import random
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -15,9 +15,10 @@ from recognition.tagging.network import TaggerNetwork
 from recognition.tagging.shape import TaggerShape
 from recognition.tagging.tagger import Tagger
 from recognition.tagging.tags import UNKNOWN, Example
+from recognition.training.drawing import shuffled
 from recognition.training.loop import learn
 from recognition.training.optimiser import Optimiser
-from recognition.training.tagging.batches import Batcher, TagBatch, grouped, shuffled
+from recognition.training.tagging.batches import Batcher, TagBatch, grouped
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,11 @@ class Settings:
     rate: float = 4e-3
     dropout: float = 0.25
     seed: int = 0
+
+    @classmethod
+    def for_endless_text(cls, steps: int) -> "Settings":
+        """Nothing is seen twice, so it needs no dropout."""
+        return cls(steps, words=1100, rate=5e-3, dropout=0)
 
 
 def train_tagger(
@@ -38,13 +44,13 @@ def train_tagger(
     """Learn whatever labels the examples use, from whatever features they have.
 
         from words:    Example(words, tags)                 then  tagger.tag([words])
-        from arrays:   Example((), tags, vectors)           then  tagger.tag_vectors([vectors])
+        from arrays:   Example((), tags, vectors)           then  tagger.tag_example(example)
         from both:     Example(words, tags, vectors)        then  tagger.tag_example(example)
 
     Any strings will do as labels: `Tag("geo")`, and `Tag()` for none. What is `UNKNOWN` in a tag
     is summed over. If the vectors came from `recognition.tagging.encoder`, name that `encoder`,
     and `tag` will make its own. It starts from `base` if there is one, and keeps its labels too.
-    Keep the result with `tagger.save(folder, name)`, and `load_tagger(folder, name)`.
+    Keep the result with `tagger.save(folder)`, and `load_tagger(folder)`.
     """
     settings = settings or Settings()
     examples = [example for example in examples if example.tags]
@@ -75,15 +81,8 @@ def new_network(shape: TaggerShape, settings: Settings, base: Tagger | None) -> 
     return network.to(choose_device())
 
 
-def fit(
-    network: TaggerNetwork,
-    stream: Iterator[Example],
-    settings: Settings,
-    progress: Callable[[float], object] = lambda share: None,
-) -> Tagger:
-    optimiser = Optimiser(network, settings.rate)
-    for step, _ in enumerate(losses(optimiser, stream, settings, range(settings.steps)), 1):
-        progress(step / settings.steps)
+def fit(network: TaggerNetwork, stream: Iterator[Example], settings: Settings) -> Tagger:
+    list(losses(Optimiser(network, settings.rate), stream, settings, range(settings.steps)))
     return as_tagger(network)
 
 

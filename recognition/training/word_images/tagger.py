@@ -21,7 +21,7 @@ SEED = 1
 
 
 def train_image_tagger(steps: int, base: Tagger | None) -> Tagger:
-    settings = Settings(steps, words=1100, rate=5e-3, dropout=0)
+    settings = Settings.for_endless_text(steps)
     return fit(new_network(SHAPE, settings, base), _pictured(generated(SEED + steps)), settings)
 
 
