@@ -6,6 +6,11 @@ from django.utils import timezone
 from archive.models import Batch, Membership, Page, Record
 from archive.models.pages import SECOND_SCAN
 
+# Of values: the dittos that would give away a record which is withdrawn, or whose page is.
+REPEATS_WITHDRAWN = Q(ditto_of__field__record__withdrawn=True) | Q(
+    ditto_of__field__record__page__withdrawn=True
+)
+
 
 def old_enough() -> Q:
     """Of batches. With no embargo at all, an unknown year hides nothing."""

@@ -4,6 +4,7 @@ import logging
 import secrets
 from datetime import timedelta
 
+from axes.utils import reset as unlock
 from django.conf import settings
 from django.core.mail import send_mail
 from django.db import transaction
@@ -85,6 +86,13 @@ def use(link: ResetLink, password: str) -> None:
     if not _unexpired().filter(pk=link.pk).delete()[0]:
         raise InputError(_("This link has been used, or has expired."))
     link.user.set_password(password)
-    link.user.save(update_fields=["password"])
-    link.user.reset_links.all().delete()
+    save_credential(link.user, "password")
     link.user.api_tokens.all().delete()
+    unlock(username=link.user.username)
+
+
+@transaction.atomic
+def save_credential(user: User, field: str) -> None:
+    """The links that were made under the old password or address die with it."""
+    user.save(update_fields=[field])
+    user.reset_links.all().delete()

@@ -6,15 +6,15 @@ from django.core.exceptions import PermissionDenied
 from ninja import File, Form, Router, Status, UploadedFile
 
 from archive.api import schemas
-from archive.api.access import PROBLEMS, reach
+from archive.api.access import PROBLEMS
 from archive.catalogue import progress
 from archive.catalogue.collections import create_collection
-from archive.exports.selection import Selection
-from archive.exports.summary import summarise
+from archive.exports.summary import if_enough
 from archive.forms.catalogue import BatchForm, CollectionForm, TemplateChoiceForm
 from archive.intake.receiving import receive
 from archive.models import Batch, Collection, Membership, Role
-from archive.views.access import Request
+from archive.review.audit import audit
+from archive.views.access import Request, reach
 from archive.views.parsing import cleaned
 
 MOST_SKIPPED = 1000
@@ -59,7 +59,7 @@ def collection_status(request: Request, pk: int) -> Any:
     collection = reach(request, Role.ARBITRATOR, Collection, pk=pk)
     return {
         "progress": progress.of_batches(collection.batches.all()),
-        "audited_error": summarise(Selection(collection)).error,
+        "audited_error": if_enough(audit(collection).overall.finished),
     }
 
 

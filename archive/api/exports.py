@@ -8,13 +8,13 @@ from django.urls import reverse
 from ninja import Router, Status
 
 from archive.api import schemas
-from archive.api.access import PROBLEMS, reach
+from archive.api.access import PROBLEMS
 from archive.exports.errands import EXPORT, start_export
 from archive.exports.selection import Selection
 from archive.forms.exports import ExportForm
 from archive.models import Batch, Collection, Errand, Role
 from archive.views import exports as views
-from archive.views.access import Request
+from archive.views.access import Request, reach
 from archive.views.parsing import cleaned, named
 
 A_FILE = {"responses": {200: {"description": "The file", "content": {"*/*": {}}}}}
@@ -25,7 +25,7 @@ router = Router(tags=["Exports"])
 def start(request: Request, pk: int, sent: schemas.NewExport) -> Any:
     """For archivists, as are all the exports. A worker builds it: poll until it has a `url`."""
     collection = reach(request, Role.ARCHIVIST, Collection, pk=pk)
-    batch = named(collection.batches.all(), None if sent.batch is None else str(sent.batch))
+    batch = named(collection.batches.all(), sent.batch)
     selection = Selection.of_batch(batch) if batch else Selection(collection)
     cleaned(form := ExportForm(selection, sent.dict()))
     return Status(202, _export(start_export(*form.chosen(), request.user)))

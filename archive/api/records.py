@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from ninja import Query, Router
 
 from archive.api import schemas
-from archive.api.access import PROBLEMS, reach
+from archive.api.access import PROBLEMS
 from archive.exports.json_lines import record_objects
 from archive.exports.reading import read_pages, read_record
 from archive.exports.selection import Selection
@@ -18,7 +18,7 @@ from archive.models import Batch, Collection, Record, Role
 from archive.search import finding
 from archive.search.hits import Hit, hits
 from archive.search.visibility import Viewer
-from archive.views.access import Request
+from archive.views.access import Request, reach
 from archive.views.parsing import cleaned, named
 
 ENOUGH_RECORDS, MOST_PAGES, HITS_AT_ONCE = 200, 200, 20
@@ -38,7 +38,7 @@ def batch_records(request: Request, pk: int, start: int | None = None) -> HttpRe
 
 
 def _records(selection: Selection, start: int | None) -> HttpResponse:
-    first = named(selection.pages, None if start is None else str(start))
+    first = named(selection.pages, start)
     records: list[dict[str, Any]] = []
     for count, page in enumerate(read_pages(selection, first, settling=True)):
         if len(records) >= ENOUGH_RECORDS or count == MOST_PAGES:

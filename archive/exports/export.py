@@ -11,12 +11,13 @@ from django.utils.text import slugify
 from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
+from archive.accounts.embargo import REPEATS_WITHDRAWN
 from archive.exports.cells import LACKING
 from archive.exports.index import IndexPage, IndexRecord
 from archive.exports.reading import read_pages
 from archive.exports.selection import Options, Selection
 from archive.exports.summary import Summary, summarise
-from archive.models import Record, Template, Value
+from archive.models import Template, Value
 from archive.review.values import refresh_stale
 
 if TYPE_CHECKING:
@@ -86,14 +87,12 @@ class Export:
     @cached_property
     def _repeating_the_withdrawn(self) -> dict[int, set[str]]:
         """By record, the fields whose dittos would give a withdrawn value away."""
-        pages, keys = self.selection.pages, defaultdict(set)
-        for withdrawn in (
-            Record.objects.filter(withdrawn=True),
-            Record.objects.filter(page__in=pages.filter(withdrawn=True)),
-        ):
-            dittos = Value.objects.filter(ditto_of__field__record__in=withdrawn)
-            for record, key in dittos.values_list("field__record", "field__key"):
-                keys[record].add(key)
+        dittos = Value.objects.filter(
+            REPEATS_WITHDRAWN, ditto_of__field__record__page__batch__in=self.selection.batches
+        )
+        keys = defaultdict(set)
+        for record, key in dittos.values_list("field__record", "field__key"):
+            keys[record].add(key)
         return keys
 
 
@@ -113,8 +112,12 @@ class Format:
 
     def file_name(self, title: str) -> str:
         """Several formats share an extension, so all but the plainest add their name."""
-        stem = slugify(title, allow_unicode=True)[:LONGEST_STEM] or "kinscribe"
-        return f"{stem}{f'-{self.name}' * (self.name != self.extension)}.{self.extension}"
+        suffix = "" if self.name == self.extension else f"-{self.name}"
+        return f"{file_stem(title)}{suffix}.{self.extension}"
+
+
+def file_stem(title: str) -> str:
+    return slugify(title, allow_unicode=True)[:LONGEST_STEM] or "kinscribe"
 
 
 def spooled(stream: Stream) -> Write:

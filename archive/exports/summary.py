@@ -103,13 +103,13 @@ def summarise(selection: Selection, title: str = "", found: Audit | None = None)
         single_keyed=counts.single_keyed,
         accepted=counts.accepted,
         open=counts.disputed + counts.doubted,
-        error=_if_enough(rates.finished),
-        error_unseen=_if_enough(rates.accepted),
+        error=if_enough(rates.finished),
+        error_unseen=if_enough(rates.accepted),
         credits=tuple(credited(selection.collection)),
     )
 
 
-def _if_enough(found: Interval | None) -> Interval | None:
+def if_enough(found: Interval | None) -> Interval | None:
     return found if is_enough(found) else None
 
 

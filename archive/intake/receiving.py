@@ -22,13 +22,20 @@ MAX_NAME = 500
 def receive(
     batch: Batch, name: str, content: "File[bytes]", stamp: str = "", in_folder: bool = False
 ) -> Upload | None:
-    """Returns None for litter, and for a file sent again, so a whole folder can be sent twice."""
+    """Returns None for litter, and for a file sent again, so a whole folder can be sent twice.
+
+    A file that is refused is also listed among the batch's skipped ones.
+    """
     if is_litter(name):
         return None
-    if content.size > settings.MAX_UPLOAD_BYTES:
-        raise InputError(too_large())
     upload = Upload(batch=batch, name=name, stamp=stamp, in_folder=in_folder)
-    return upload if keep(upload, content, dispatch.start) else None
+    try:
+        if content.size > settings.MAX_UPLOAD_BYTES:
+            raise InputError(too_large())
+        return upload if keep(upload, content, dispatch.start) else None
+    except InputError as error:
+        note_missing(batch, name, error)
+        raise
 
 
 def keep(upload: Upload, content: "File[bytes]", then: Callable[[Upload], None]) -> bool:

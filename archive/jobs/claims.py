@@ -9,15 +9,18 @@ from django.conf import settings
 from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
-from archive.models import Stage, Work
+from archive.models import LearntModel, Stage, Work
 
 MAX_FAILURES = 3
 # A worker may die of a restart, a power cut or a neighbour's greed, so it takes a longer run of
 # deaths than of errors before the page that they held is blamed.
 MAX_DEATHS = 7
+# A sweeper has nobody's language, so pages translate this when they show it.
+WORKER_DIED = gettext_noop("The worker stopped part-way. It may have run out of memory.")
 Held = TypeVar("Held", bound=Work)
+Leased = TypeVar("Leased", bound=Work | LearntModel)
 
 
 class LeaseLost(Exception):
@@ -32,20 +35,28 @@ def _lease_end() -> datetime:
     return timezone.now() + lease()
 
 
-def held(work: Held) -> QuerySet[Held]:
+def _running(kind: type[Leased]) -> str:
+    return LearntModel.State.LEARNING if kind is LearntModel else Work.State.RUNNING
+
+
+def held(work: Leased) -> QuerySet[Leased]:
     rows = type(work)._default_manager
-    return rows.filter(pk=work.pk, attempt=work.attempt, state=Work.State.RUNNING)
+    return rows.filter(pk=work.pk, attempt=work.attempt, state=_running(type(work)))
+
+
+def lapsed(works: QuerySet[Leased]) -> QuerySet[Leased]:
+    return works.filter(state=_running(works.model), lease_until__lt=timezone.now())
 
 
 @transaction.atomic
-def claim(one: QuerySet[Held]) -> Held | None:
+def claim(one: QuerySet[Leased], **also: object) -> Leased | None:
     won = one.filter(state=Work.State.WAITING).update(
-        state=Work.State.RUNNING, attempt=F("attempt") + 1, lease_until=_lease_end(), nudged_at=None
+        state=_running(one.model), attempt=F("attempt") + 1, lease_until=_lease_end(), **also
     )
     return one.get() if won else None
 
 
-def renew(work: Work) -> None:
+def renew(work: Work | LearntModel) -> None:
     held(work).update(lease_until=_lease_end())
 
 
@@ -72,8 +83,8 @@ def give_back(work: Work) -> None:
 
 def take_back(works: QuerySet[Held]) -> None:
     """Free those whose workers have gone silent. Any number of sweepers may do this at once."""
-    lost = works.filter(state=Work.State.RUNNING, lease_until__lt=timezone.now())
-    death = {"deaths": F("deaths") + 1, "reason": worker_died()}
+    lost = lapsed(works)
+    death = {"deaths": F("deaths") + 1, "reason": WORKER_DIED}
     lost.filter(deaths__gte=MAX_DEATHS - 1).update(state=Work.State.FAILED, **death)
     lost.filter(deaths__lt=MAX_DEATHS - 1).update(state=Work.State.WAITING, **death)
 
@@ -81,7 +92,3 @@ def take_back(works: QuerySet[Held]) -> None:
 def retry(works: QuerySet[Held]) -> None:
     failed = works.filter(state=Work.State.FAILED)
     failed.update(state=Work.State.WAITING, failures=0, deaths=0, reason="")
-
-
-def worker_died() -> str:
-    return _("The worker stopped part-way. It may have run out of memory.")

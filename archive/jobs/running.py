@@ -20,7 +20,7 @@ logger = logging.getLogger(__name__)
 
 def run(job_id: int, stage: Stage, work: Callable[[Job], None]) -> None:
     """Call `work` if the job can be claimed. It must store its result in `claims.finishing`."""
-    if job := claims.claim(Job.objects.filter(pk=job_id, stage=stage)):
+    if job := claims.claim(Job.objects.filter(pk=job_id, stage=stage), nudged_at=None):
         subject = f"page={job.page_id}" if job.page_id else f"upload={job.upload_id}"
         attempt(job, work, f"stage={stage.name.lower()} {subject}")
         dispatch.nudge()

@@ -9,7 +9,7 @@ from django.utils import timezone, translation
 
 from archive.celery import GPU_QUEUE, app
 from archive.jobs import watchdog
-from archive.jobs.claims import worker_died
+from archive.jobs.claims import WORKER_DIED
 from archive.jobs.running import reason_for
 from archive.models import Trial
 
@@ -44,7 +44,7 @@ def run_waiting(work: Callable[[Trial], None]) -> None:
 def sweep() -> None:
     now = timezone.now()
     Trial.objects.filter(result__isnull=True, error="", started_at__lt=now - LONGEST).update(
-        error=worker_died()
+        error=WORKER_DIED
     )
     Trial.objects.exclude(draft="").filter(created_at__lt=now - KEPT).delete()
     nudge()

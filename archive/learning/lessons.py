@@ -2,7 +2,6 @@
 
 from django.db import IntegrityError, transaction
 from django.db.models import Q, QuerySet
-from django.utils import timezone
 
 from archive.celery import TRAINING_QUEUE, app
 from archive.jobs import claims, dispatch, workers
@@ -58,9 +57,9 @@ def _nudge() -> None:
 
 def sweep() -> None:
     """Take back a dead worker's lesson, and repeat a message that was lost."""
-    lost = LearntModel.objects.filter(state=State.LEARNING, lease_until__lt=timezone.now())
+    lost = claims.lapsed(LearntModel.objects.all())
     hopeless = lost.filter(attempt__gte=claims.MAX_DEATHS)
-    hopeless.update(state=State.FAILED, reason=claims.worker_died())
+    hopeless.update(state=State.FAILED, reason=claims.WORKER_DIED)
     lost.update(state=State.WAITING)
     busy = LearntModel.objects.filter(state=State.LEARNING).count()
     if any_waiting() and busy < max(1, workers.count_by_queue()[TRAINING_QUEUE]):

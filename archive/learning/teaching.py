@@ -9,9 +9,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from django.db import transaction
-from django.db.models import Count, F, QuerySet
-from django.utils import timezone
-from django.utils.translation import gettext as _
+from django.db.models import Count
+from django.utils.translation import gettext_noop
 
 from archive.intake.originals import saved_scan
 from archive.jobs import claims, watchdog, workers
@@ -27,42 +26,31 @@ from archive.review.values import rows_of
 from recognition.model import Model, load_model, new_model_folder
 from recognition.results import Layout
 from recognition.template_changes import as_read
-from recognition.training.teaching.keyed import KeyedPage, KeyedRow, teach_keyed
+from recognition.training.teaching.answers import KeyedPage, KeyedRow
+from recognition.training.teaching.keyed import teach_keyed
 
 MOST_NEW_PAGES, MOST_LEARNT_PAGES = 30, 8
+ROLLED_BACK = gettext_noop("The model that it began from was rolled back.")  # translated when shown
 
 logger = logging.getLogger(__name__)
 
 
 def teach_waiting(effort: float = 1) -> None:
-    waiting = LearntModel.objects.filter(state=State.WAITING)
-    while lesson := waiting.first():
-        if waiting.filter(pk=lesson.pk, attempt=lesson.attempt).update(
-            state=State.LEARNING,
-            attempt=F("attempt") + 1,
-            lease_until=timezone.now() + claims.lease(),
-        ):
-            shutil.rmtree(lesson.folder, ignore_errors=True)  # what a dead worker left
-            lesson.attempt += 1
+    while waiting := LearntModel.objects.filter(state=State.WAITING).first():
+        if lesson := claims.claim(LearntModel.objects.filter(pk=waiting.pk)):
+            shutil.rmtree(waiting.folder, ignore_errors=True)  # what a dead worker left
             _attempt(lesson, effort)
 
 
-def _held(lesson: LearntModel) -> QuerySet[LearntModel]:
-    return LearntModel.objects.filter(pk=lesson.pk, attempt=lesson.attempt, state=State.LEARNING)
-
-
 def _attempt(lesson: LearntModel, effort: float) -> None:
-    def renew() -> None:
-        _held(lesson).update(lease_until=timezone.now() + claims.lease())
-
-    began, stop_renewing = time.monotonic(), repeat(renew)
+    began, stop_renewing = time.monotonic(), repeat(lambda: claims.renew(lesson))
     try:
         with workers.doing(f"lesson={lesson.pk}"):
             _teach(lesson, effort)
     except Exception as error:
         if outage_behind(error):
             raise  # its lease runs out, and it is taught again
-        _held(lesson).update(state=State.FAILED, reason=reason_for(error))
+        claims.held(lesson).update(state=State.FAILED, reason=reason_for(error))
     finally:
         stop_renewing()
     kept = LearntModel.objects.filter(pk=lesson.pk, attempt=lesson.attempt).exclude(version="")
@@ -93,7 +81,7 @@ def _teach(lesson: LearntModel, effort: float) -> None:
     if outcome.improved:
         lesson.store()
     with transaction.atomic():
-        if not _held(lesson).update(
+        if not claims.held(lesson).update(
             state=State.REJECTED,
             parent=parent,
             held_back=outcome.fields,
@@ -110,7 +98,7 @@ def _teach(lesson: LearntModel, effort: float) -> None:
 def promote(lesson: LearntModel, parent: LearntModel | None, model: Model) -> None:
     collection, this = lesson.collection, LearntModel.objects.filter(pk=lesson.pk)
     if not Collection.objects.filter(pk=collection.pk, model=parent).update(model=lesson):
-        this.update(state=State.FAILED, reason=_("The model that it began from was rolled back."))
+        this.update(state=State.FAILED, reason=ROLLED_BACK)
         return
     this.update(state=State.PROMOTED, version=model.version, file=lesson.file.name)
     add_calibrator(collection, model.calibration)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 from urllib.parse import urlsplit
 
 from django.contrib.auth.middleware import LoginRequiredMiddleware
@@ -47,31 +47,31 @@ class SignInMiddleware(LoginRequiredMiddleware):
 def requires(
     role: Role, model: type[Subject]
 ) -> Callable[[Callable[[Request, Subject], HttpResponseBase]], View]:
-    """Hand the view the object that the URL's `pk` names, if the visitor is `permitted`."""
+    """Hand the view the object that the URL's `pk` names, if the visitor may `reach` it."""
 
     def decorate(view: Callable[[Request, Subject], HttpResponseBase]) -> View:
         @wraps(view)
         def checked(request: Request, pk: int) -> HttpResponseBase:
-            subject = get_object_or_404(model, pk=pk)
-            permitted(request, role, subject)
-            return view(request, subject)
+            return view(request, reach(request, role, model, pk=pk))
 
         return checked
 
     return decorate
 
 
-def permitted(request: Request, role: Role, subject: Any) -> None:
+def reach(request: Request, role: Role, model: type[Subject], **lookup: object) -> Subject:
     """Sets `request.membership`. To outsiders the subject does not exist.
 
     Nor does it to a stranger who signed up, if it is embargoed or withdrawn.
     """
-    collection = subject if isinstance(subject, Collection) else subject.collection
+    subject = get_object_or_404(model, **lookup)
+    collection = subject if isinstance(subject, Collection) else cast(Any, subject).collection
     request.membership = get_object_or_404(collection.memberships, user=request.user)
     if request.membership.role < role:
         raise PermissionDenied
     if embargo.hides(request.membership, subject):
         raise Http404
+    return subject
 
 
 def for_any_site(view: View) -> View:

@@ -11,11 +11,11 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from archive.accounts import tokens
+from archive.accounts import resets, tokens
 from archive.forms.account import EmailForm, LeavingForm, PasswordForm, TokenForm
 from archive.keeping.leaving import delete_account
 from archive.views.access import Request
-from recognition.errors import InputError
+from archive.views.parsing import refusal_shown
 
 
 @never_cache
@@ -36,8 +36,8 @@ def change_password(request: Request) -> HttpResponse:
     form = PasswordForm(request.user, request.POST)
     if not form.is_valid():
         return account(request, password=form)
-    update_session_auth_hash(request, form.save())
-    request.user.reset_links.all().delete()
+    resets.save_credential(form.save(commit=False), "password")
+    update_session_auth_hash(request, request.user)
     messages.success(request, _("Your password is changed."))
     return redirect("account")
 
@@ -48,8 +48,7 @@ def change_email(request: Request) -> HttpResponse:
     if not form.is_valid():
         return account(request, email=form)
     request.user.email = form.cleaned_data["email"]
-    request.user.save(update_fields=["email"])
-    request.user.reset_links.all().delete()
+    resets.save_credential(request.user, "email")
     messages.success(request, _("Saved."))
     return redirect("account")
 
@@ -74,11 +73,9 @@ def leave(request: Request) -> HttpResponse:
     form = LeavingForm(request.user, request.POST)
     if not form.is_valid():
         return account(request, leaving=form)
-    try:
+    with refusal_shown(request):
         delete_account(request.user)
-    except InputError as error:
-        messages.error(request, str(error))
-        return redirect("account")
-    logout(request)
-    messages.success(request, _("Your account is deleted. Thank you for your work."))
-    return redirect("home")
+        logout(request)
+        messages.success(request, _("Your account is deleted. Thank you for your work."))
+        return redirect("home")
+    return redirect("account")

@@ -1,9 +1,10 @@
+"""Joining, by a link or by open sign-up."""
+
 from collections.abc import Callable
 from datetime import timedelta
 from functools import partial
 from typing import Any
 
-from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
@@ -17,7 +18,7 @@ from archive.accounts.terms import Consent
 from archive.catalogue import team
 from archive.forms.accounts import ConsentForm, JoinForm
 from archive.models import Collection, Role, User
-from recognition.errors import InputError
+from archive.views.parsing import refusal_shown
 
 SIGN_UPS = Limit("sign-up", 200, timedelta(minutes=15))  # from one address: a full room
 
@@ -57,13 +58,11 @@ def _join(
         return render(request, "accounts/join.html", context)
     joiner = form.save(commit=False) if form else user
     assert joiner is not None
-    try:
+    with refusal_shown(request):
         admit(joiner, terms.consent() if terms else None)
-    except InputError as error:
-        messages.error(request, str(error))
-        return redirect("home")
-    sign_in_as(request, joiner)
-    return redirect(collection or "home")
+        sign_in_as(request, joiner)
+        return redirect(collection or "home")
+    return redirect("home")
 
 
 def sign_in_as(request: HttpRequest, user: User) -> None:

@@ -15,8 +15,7 @@ from archive.intake import ordering, reshaping
 from archive.models import Batch, Page, Role
 from archive.review.values import refresh_stale
 from archive.views.access import Request, View, requires
-from archive.views.parsing import cleaned
-from recognition.errors import InputError
+from archive.views.parsing import cleaned, refusal_shown
 
 SETTLING_SECONDS = 0.1  # the upkeep does the rest
 
@@ -39,10 +38,8 @@ def _change(make: Callable[[Request, Page], str]) -> View:
     @requires(Role.ARCHIVIST, Page)
     @wraps(make)
     def view(request: Request, page: Page) -> HttpResponse:
-        try:
+        with refusal_shown(request):
             messages.success(request, make(request, page))
-        except InputError as error:
-            messages.error(request, str(error))
         refresh_stale(page.batch.pages.all(), SETTLING_SECONDS)
         return redirect("arrange", page.pk)
 

@@ -1,9 +1,7 @@
-from collections.abc import Callable
-
 from django.conf import settings
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Count, QuerySet
+from django.db.models import Count
 from django.http import HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.utils.text import capfirst
@@ -12,9 +10,8 @@ from django.views.decorators.http import require_POST
 from archive.catalogue import page_marks, page_templates, progress
 from archive.forms.catalogue import BatchForm
 from archive.forms.intake import SourceForm, UploadForm
-from archive.intake import fetching, folders, iiif, receiving
-from archive.intake.errands import INTAKES
-from archive.jobs import errands
+from archive.intake import folders, iiif, receiving
+from archive.intake.errands import fetches_of, start_fetch
 from archive.models import Batch, Collection, Errand, Job, Role
 from archive.views.access import Request, requires
 from archive.views.parsing import cleaned
@@ -47,7 +44,7 @@ def _citation_form(request: Request, batch: Batch) -> HttpResponse:
 def detail(request: Request, batch: Batch) -> HttpResponse:
     screen = Paginator(batch.pages.all(), PAGES_A_SCREEN).get_page(request.GET.get("screen"))
     shown = batch.pages.filter(pk__in=[page.pk for page in screen])
-    failures, fetches = progress.failures(batch), _fetches(batch).exclude(state=Errand.State.DONE)
+    failures, fetches = progress.failures(batch), fetches_of(batch)
     context = {
         "collection": batch.collection,
         "batch": batch,
@@ -88,57 +85,35 @@ def upload(request: Request, batch: Batch) -> HttpResponse:
         return JsonResponse({"arrived": sorted(receiving.arrived(batch))})
     sent = cleaned(UploadForm(request.POST, request.FILES))
     name = sent["path"] or sent["file"].name
-    try:
-        receiving.receive(batch, name, sent["file"], sent["stamp"], sent["in_folder"])
-    except InputError as error:
-        receiving.note_missing(batch, name, error)
-        raise
+    receiving.receive(batch, name, sent["file"], sent["stamp"], sent["in_folder"])
     return HttpResponse(status=204)
 
 
 @require_POST
 @requires(Role.ARCHIVIST, Batch)
 def add_folder(request: Request, batch: Batch) -> HttpResponse:
-    return _fetch(request, batch, folders.KIND, folders.allowed)
+    return _fetch(request, batch, folders.KIND)
 
 
 @require_POST
 @requires(Role.ARCHIVIST, Batch)
 def add_manifest(request: Request, batch: Batch) -> HttpResponse:
-    return _fetch(request, batch, iiif.KIND, fetching.parsed)
+    return _fetch(request, batch, iiif.KIND)
 
 
-def _fetch(
-    request: Request, batch: Batch, kind: str, check: Callable[[str], object]
-) -> HttpResponse:
+def _fetch(request: Request, batch: Batch, kind: str) -> HttpResponse:
     try:
-        options = cleaned(SourceForm(request.POST))
-        check(options["source"])
+        start_fetch(batch, kind, cleaned(SourceForm(request.POST))["source"], request.user)
     except InputError as error:
         messages.error(request, str(capfirst(str(error))))
-        return redirect(batch)
-    same = _fetches(batch).filter(options=options)
-    same.filter(state=Errand.State.FAILED).delete()
-    if not same.exclude(state=Errand.State.DONE).exists():
-        errands.start(
-            kind=kind,
-            collection=batch.collection,
-            batch=batch,
-            author=request.user,
-            options=options,
-        )
     return redirect(batch)
 
 
 @require_POST
 @requires(Role.ARCHIVIST, Batch)
 def dismiss_fetches(request: Request, batch: Batch) -> HttpResponse:
-    _fetches(batch).filter(state=Errand.State.FAILED).delete()
+    fetches_of(batch).filter(state=Errand.State.FAILED).delete()
     return redirect(batch)
-
-
-def _fetches(batch: Batch) -> QuerySet[Errand]:
-    return batch.errands.filter(kind__in=INTAKES).order_by("pk")
 
 
 @require_POST

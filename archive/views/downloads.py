@@ -1,14 +1,13 @@
 from django.db.models.fields.files import FieldFile
 from django.http import FileResponse, Http404, StreamingHttpResponse
 from django.utils.http import content_disposition_header
-from django.utils.text import slugify
 
-from archive.exports.export import Export, Format, unreported
+from archive.exports.export import Export, Format, file_stem, unreported
 
 
 def saved_as(title: str, extension: str) -> dict[str, str | None]:
     """The header that makes a browser save the response, under a name made from the title."""
-    return _attachment(f"{slugify(title, allow_unicode=True) or 'kinscribe'}.{extension}")
+    return _attachment(f"{file_stem(title)}.{extension}")
 
 
 def streamed(export: Export, format: Format) -> StreamingHttpResponse:

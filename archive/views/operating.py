@@ -2,7 +2,6 @@
 
 import sys
 
-from django import forms
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
@@ -17,6 +16,7 @@ from django.views.decorators.http import require_POST
 from django.views.defaults import server_error
 from prometheus_client import CONTENT_TYPE_LATEST
 
+from archive.forms.operating import RetryForm
 from archive.jobs import workers
 from archive.jobs.outages import Outage, outage_behind
 from archive.keeping.backing_up import last_backup
@@ -25,11 +25,6 @@ from archive.operating import health, metrics, queues
 from archive.views.parsing import cleaned
 
 FAILURES_SHOWN = 50
-
-
-class RetryForm(forms.Form):
-    job = forms.IntegerField(required=False, min_value=1)
-    errand = forms.IntegerField(required=False, min_value=1)
 
 
 def _require_operator(request: HttpRequest) -> None:

@@ -1,8 +1,10 @@
-"""Input that only the application's own scripts send: a mistake in it gets a plain 400."""
+"""Reading a request. An `InputError` that no view shows gets a plain 400, for scripts."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
+from django.contrib import messages
 from django.db.models import Model, QuerySet
 from django.forms import BaseForm
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
@@ -15,16 +17,25 @@ Row = TypeVar("Row", bound=Model)
 
 def cleaned(form: BaseForm) -> dict[str, Any]:
     if not form.is_valid():
-        raise InputError(" ".join(str(m) for messages in form.errors.values() for m in messages))
+        raise InputError(" ".join(str(m) for errors in form.errors.values() for m in errors))
     return form.cleaned_data
 
 
-def named(rows: QuerySet[Row], pk: str | None) -> Row | None:
+def named(rows: QuerySet[Row], pk: str | int | None) -> Row | None:
     """The row that an optional parameter names."""
     try:
-        return get_object_or_404(rows, pk=pk) if pk else None
+        return None if pk in (None, "") else get_object_or_404(rows, pk=pk)
     except ValueError:
         raise Http404 from None
+
+
+@contextmanager
+def refusal_shown(request: HttpRequest) -> Iterator[None]:
+    """An `InputError` ends the block, and is shown on the next screen."""
+    try:
+        yield
+    except InputError as error:
+        messages.error(request, str(error))
 
 
 class InputErrorMiddleware:

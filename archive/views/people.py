@@ -13,8 +13,7 @@ from archive.forms.accounts import JoiningForm, RoleForm
 from archive.models import Collection, Invitation, Membership, Role
 from archive.review.withdrawal import set_withdrawn
 from archive.views.access import Request, requires
-from archive.views.parsing import cleaned, named
-from recognition.errors import InputError
+from archive.views.parsing import cleaned, named, refusal_shown
 
 PEOPLE_A_SCREEN = 50
 
@@ -60,11 +59,8 @@ def revoke(request: Request, invitation: Invitation) -> HttpResponse:
 @requires(Role.ARCHIVIST, Membership)
 def change_role(request: Request, member: Membership) -> HttpResponse:
     role = None if "remove" in request.POST else cleaned(RoleForm(request.POST))["role"]
-    try:
+    with refusal_shown(request):
         team.change_role(member, role)
-    except InputError as error:
-        messages.error(request, str(error))
-    else:
         messages.success(request, _("Saved."))
         if member.user == request.user:
             return redirect("home")

@@ -11,8 +11,7 @@ from archive.forms.designer import DraftForm
 from archive.models import Collection, Role, Template, TemplateVersion
 from archive.views.access import Request, requires
 from archive.views.downloads import saved_as
-from archive.views.parsing import cleaned
-from recognition.errors import InputError
+from archive.views.parsing import cleaned, refusal_shown
 from recognition.template_files import template_text
 
 
@@ -31,13 +30,9 @@ def edit(request: Request, template: Template) -> HttpResponse:
     fields = template.current.definition.fields
     forms = {field.id: FieldForm(request.POST or None, field) for field in fields}
     if all(form.is_valid() for form in forms.values()):
-        try:
-            revise_fields(
-                template, {k: form.cleaned_data for k, form in forms.items()}, request.user
-            )
-        except InputError as error:
-            messages.error(request, str(error))
-        else:
+        changes = {key: form.cleaned_data for key, form in forms.items()}
+        with refusal_shown(request):
+            revise_fields(template, changes, request.user)
             messages.success(request, _("The record template is saved."))
             return redirect("settings", template.collection_id)
     context = {
@@ -73,13 +68,8 @@ def replace(request: Request, template: Template) -> HttpResponse:
 @requires(Role.ARCHIVIST, TemplateVersion)
 def confirm(request: Request, before: TemplateVersion) -> HttpResponse:
     after = cleaned(DraftForm(request.POST))["draft"]
-    unmoved = all(
-        getattr(after, part) == getattr(before.definition, part) for part in ("body", "anchors")
-    )
-    try:
+    unmoved = (after.body, after.anchors) == (before.definition.body, before.definition.anchors)
+    with refusal_shown(request):
         revise(before, after, request.user, before.sample if unmoved else None)
-    except InputError as error:
-        messages.error(request, str(error))
-    else:
         messages.success(request, _("The record template is saved."))
     return redirect("template", before.template_id)

@@ -3,7 +3,6 @@
 from datetime import timedelta
 from typing import Any
 
-from axes.utils import reset as unlock
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
@@ -21,6 +20,7 @@ from archive.forms.accounts import ForgottenForm
 from archive.models import Membership, Role
 from archive.views.access import Request, requires
 from archive.views.accounts import sign_in_as, too_many
+from archive.views.parsing import refusal_shown
 from recognition.errors import InputError
 
 # From one address, which a whole room may share.
@@ -62,7 +62,6 @@ def reset(request: HttpRequest, token: str) -> HttpResponse:
         resets.use(link, form.cleaned_data["new_password1"])
     except InputError:
         return render(request, "accounts/link_dead.html", status=404)
-    unlock(username=link.user.username)
     sign_in_as(request, link.user)
     messages.success(request, _("Your password is changed."))
     return redirect("home")
@@ -72,10 +71,8 @@ def reset(request: HttpRequest, token: str) -> HttpResponse:
 @require_POST
 @requires(Role.ARCHIVIST, Membership)
 def issue(request: Request, member: Membership) -> HttpResponse:
-    try:
+    with refusal_shown(request):
         url = resets.issue(member.user, request.user)
-    except InputError as error:
-        messages.error(request, str(error))
-        return redirect("people", member.collection_id)
-    context = {"collection": member.collection, "owner": member.user, "url": url}
-    return render(request, "accounts/reset_link.html", context)
+        context = {"collection": member.collection, "owner": member.user, "url": url}
+        return render(request, "accounts/reset_link.html", context)
+    return redirect("people", member.collection_id)

@@ -51,12 +51,13 @@ def test_a_program_starts_a_collection_uploads_and_learns_what_was_skipped(progr
     assert send("1.png", image_bytes(), path="vol 1/1.png") == {"new": True}
     assert send("1.png", image_bytes(), path="vol 1/1.png") == {"new": False}
     send("2.jpg", b"not a scan")
+    assert send("3.jpg", b"") == {"error": "it is empty"}
     open_uploads()
 
     status = program.get(f"/api/v1/batches/{batch['id']}").json()
     assert status["batch"]["template_id"] == collection["templates"][0]["id"]
     assert (status["progress"]["pages"], status["progress"]["busy"]) == (1, 1)
-    assert [each["name"] for each in status["skipped"]] == ["2.jpg"]
+    assert [each["name"] for each in status["skipped"]] == ["2.jpg", "3.jpg"]
     assert program.get(batches).json() == [batch]
 
 
