@@ -182,7 +182,7 @@ def test_rows_that_a_sheet_cannot_hold_go_on_to_the_next(page, client, monkeypat
     first, second, about = sheets_of(fetch(client, page.batch, "xlsx")).values()
     assert first[0] == second[0]
     assert [row[1] for row in first[1:] + second[1:]] == [1, 2, 3]
-    assert "9 not finished" in str(about)
+    assert "9 not checked" in str(about)
 
 
 def test_a_collection_with_two_templates_loses_no_field(page, collection, archivist, client):
@@ -233,6 +233,13 @@ def test_records_can_be_left_out_and_the_rest_keep_their_rows(page, archivist, c
     assert [(row["row"], row["surname"]) for row in public] == [("2", ""), ("3", "Berger")]
     Page.objects.update(withdrawn=True)
     assert rows_in(client, page.batch, public_only="on", every_page="on") == []
+
+
+def test_a_ditto_does_not_give_away_a_withdrawn_page(batch, archivist, client):
+    first, _second = (read_page(batch, [row], f"p{n}") for n, row in enumerate(ROWS[:2]))
+    assert rows_in(client, batch, public_only="on")[1]["surname"]
+    Page.objects.filter(pk=first.pk).update(withdrawn=True)
+    assert [row["surname"] for row in rows_in(client, batch, public_only="on")] == [""]
 
 
 def test_a_page_read_alone_knows_the_dittos_on_pages_before_it(batch, archivist):
