@@ -39,8 +39,8 @@ class Summary:
     def checking(self) -> str:
         return _(
             "Records: %(records)s. Fields: %(fields)s, of which %(checked)s checked,"
-            " %(single_keyed)s on one person’s word, %(accepted)s accepted unseen"
-            " and %(open)s not finished."
+            " %(single_keyed)s single-keyed, %(accepted)s accepted unseen"
+            " and %(open)s not checked."
         ) % {key: figure(n) for key, n in vars(self).items() if isinstance(n, int)}
 
     @property
@@ -48,7 +48,7 @@ class Summary:
         said = [
             _("The audit finds %s of the collection’s finished fields wrong.") % _rate(self.error)
             if self.error
-            else _("No error rate can be claimed yet for all finished fields.")
+            else _("No error rate can be claimed yet: the audit has too few answers.")
         ]
         if self.error_unseen:
             said.append(_("Of those accepted unseen, %s are wrong.") % _rate(self.error_unseen))

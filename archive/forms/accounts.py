@@ -12,6 +12,7 @@ from archive.forms.prose import ProseField
 from archive.models import Collection, Role, User
 
 LONGEST_TERMS = 5000
+USERNAME_RULE = _("Use letters and figures, with a dot or a hyphen in place of a space.")
 
 
 class JoinForm(UserCreationForm):  # type: ignore[type-arg]
@@ -23,9 +24,12 @@ class JoinForm(UserCreationForm):  # type: ignore[type-arg]
             "username": _("It is shown beside your work. No spaces."),
             "email": _("Only for a link if you forget your password."),
         }
+        error_messages = {"username": {"invalid": USERNAME_RULE}}
 
     def __init__(self, data: QueryDict | None) -> None:
         super().__init__(data)
+        # The browser stops the commonest slip, since a form sent back has lost its passwords.
+        self.fields["username"].widget.attrs.update(pattern=r"\s*\S+\s*", title=USERNAME_RULE)
         if not settings.EMAIL_HOST:
             del self.fields["email"]
 

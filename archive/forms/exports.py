@@ -21,7 +21,6 @@ class ExportForm(forms.Form):
     format = forms.ChoiceField(
         label=_("Format"),
         choices=[(name, each.label) for name, each in FORMATS.items()],
-        initial=CSV.name,
         widget=forms.RadioSelect,
     )
     template = forms.ModelChoiceField(
@@ -40,8 +39,8 @@ class ExportForm(forms.Form):
         max_length=300,
     )
 
-    def __init__(self, selection: Selection, data: Any = None) -> None:
-        super().__init__(data)
+    def __init__(self, selection: Selection, data: Any = None, last: str | None = None) -> None:
+        super().__init__(data, initial={"format": last if last in FORMATS else CSV.name})
         self.selection, self.templates = selection, selection.templates
         choice: Any = self.fields["template"]
         choice.queryset = Template.objects.filter(pk__in=[each.pk for each in self.templates])
@@ -51,6 +50,9 @@ class ExportForm(forms.Form):
 
     def other_formats(self) -> list[tuple[BoundWidget, Format]]:
         return self._formats(usual=False)
+
+    def shows_other_formats(self) -> bool:
+        return self["format"].value() not in USUAL
 
     def _formats(self, usual: bool) -> list[tuple[BoundWidget, Format]]:
         offered = zip(self["format"], FORMATS.values(), strict=True)

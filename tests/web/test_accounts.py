@@ -59,6 +59,11 @@ def test_a_weak_password_is_refused_and_does_not_spend_the_link(db):
     assert join(link, "first").status_code == 302
 
 
+def test_a_username_with_a_space_is_told_what_to_use_instead(db):
+    page = join(set_up_link(), "Ana Pérez").text
+    assert "<li>Use letters and figures, with a dot or a hyphen in place of a space." in page
+
+
 @pytest.mark.parametrize(
     ("role", "admitted"), [(Role.VOLUNTEER, 2), (Role.ARBITRATOR, 1), (Role.ARCHIVIST, 1)]
 )

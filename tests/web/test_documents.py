@@ -93,7 +93,7 @@ def test_xml_is_valid_and_names_its_image(corrected, format, schema):
         image = posixpath.join(posixpath.dirname(name), parse_xml_lines(files[name]).image)
         assert posixpath.normpath(image) in files
         xml_schema(schema).assertValid(etree.fromstring(files[name]))
-    assert "not finished" in files["README.txt"].decode()
+    assert "not checked" in files["README.txt"].decode()
 
 
 @pytest.mark.parametrize("format", ["page", "alto"])
@@ -192,7 +192,7 @@ def test_pdfium_finds_the_words_where_they_are_and_draws_only_the_scan(corrected
         assert (left, SIZE[1] - top, right, SIZE[1] - bottom) == pytest.approx(box, abs=2)
     assert page.render(2).to_pil().convert("L").crop((1, 1, 470, 190)).getextrema() == (240, 240)
     assert many in pdf[1].get_textpage().get_text_range()
-    assert pdf.get_page_label(0) == "12v" and "not finished" in pdf.get_metadata_value("Subject")
+    assert pdf.get_page_label(0) == "12v" and "not checked" in pdf.get_metadata_value("Subject")
 
 
 def test_iiif_holds_all_that_it_points_to_and_is_valid(corrected):

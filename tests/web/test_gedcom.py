@@ -103,7 +103,7 @@ def test_a_baptism_has_its_parents_godparents_citation_and_crop(archivist):
     assert text(child, "SOUR", "PAGE") == f"Record: {uuid}, Folio: 12v, Row: 1, Page: p1"
     assert text(tree.tagged("SOUR")[0], "REPO", "CALN") == "2 E 14"
     assert "seen by no person: Event, Given names, Place, Father" in text(child, "NOTE")
-    assert "not finished" in text(tree.records[0], "NOTE")
+    assert "not checked" in text(tree.records[0], "NOTE")
     crop = {each.tag: each.text for each in find(child, "SOUR", "OBJE", "CROP")[0].children}
     assert crop == {"TOP": "100", "LEFT": "0", "HEIGHT": "30", "WIDTH": "1600"}
     scan = tree.files[text(tree.tagged("OBJE")[0], "FILE")]

@@ -62,7 +62,7 @@ def test_a_release_holds_its_formats_checksums_and_what_was_amiss(page, client):
     listed = [line.split()[0] for line in files.pop("SHA256SUMS.txt").decode().splitlines()]
     assert listed == [hashlib.sha256(content).hexdigest() for content in files.values()]
     summary = files["release-1-summary.txt"].decode()
-    for said in ["2 E 14", "9 not finished", "Pages not read: p3.", "2 is missing"]:
+    for said in ["2 E 14", "9 not checked", "Pages not read: p3.", "2 is missing"]:
         assert said in summary
 
 

@@ -23,7 +23,7 @@ def caveats(page: IndexPage, record: IndexRecord) -> str:
     said = [
         _("Read by a machine, and seen by no person: %s.") % ", ".join(unseen) if unseen else "",
         _("Still being checked: %s.") % ", ".join(unfinished) if unfinished else "",
-        _("Keyed by one person only: %s.") % ", ".join(single) if single else "",
+        _("Single-keyed, by one person only: %s.") % ", ".join(single) if single else "",
     ]
     return "\n".join(filter(None, said))
 
