@@ -6,7 +6,10 @@ document.addEventListener("htmx:configRequest", ({ detail }) => {
   detail.headers["X-CSRFToken"] = csrfToken();
 });
 document.addEventListener("htmx:sendError", () => reportStatus(0));
-document.addEventListener("htmx:responseError", ({ detail }) => reportStatus(detail.xhr.status));
+document.addEventListener("htmx:responseError", ({ detail: { xhr } }) => {
+  const explained = xhr.getResponseHeader("Content-Type") === "application/json";
+  reportStatus(xhr.status, explained ? JSON.parse(xhr.responseText).error : undefined);
+});
 document.addEventListener("htmx:beforeSwap", ({ detail }) => {
   // A link that is replaced while the button is down loses its click. The next poll will do.
   const polled = detail.target.querySelector("[hx-trigger^=every]");

@@ -1,13 +1,14 @@
 // Sends dropped files and folders, one request a file.
 
-import { csrfToken } from "./server.js";
+import { element } from "./dom.js";
+import { csrfToken, request } from "./server.js";
 
 const zone = document.querySelector("#upload");
 const sending = document.querySelector("#sending");
 const picker = zone.querySelector("input[type=file]");
 const again = document.querySelector("#send-again");
 const refused = document.querySelector("#refused");
-const folderPicker = Object.assign(document.createElement("input"), { type: "file", webkitdirectory: true });
+const folderPicker = element("input", { type: "file", webkitdirectory: true });
 const PAUSES = [1000, 4000, 15000]; // before a file is tried again
 const byName = new Intl.Collator(undefined, { numeric: true }).compare;
 
@@ -53,13 +54,10 @@ function stop() {
 const stamp = (file) => `${file.size}-${file.lastModified}`;
 const key = (path, stamp) => `${stamp} ${path}`;
 
+/** If this fails, the server still knows a file that is sent twice. */
 async function alreadyThere() {
-  try {
-    const response = await fetch(zone.dataset.url, { headers: { "X-Requested-With": "fetch" } });
-    return new Set((await response.json()).arrived.map((pair) => key(...pair)));
-  } catch {
-    return new Set(); // the server knows a file that is sent twice
-  }
+  const { reply } = await request(zone.dataset.url);
+  return new Set(reply?.arrived?.map((pair) => key(...pair)));
 }
 
 async function sendPatiently(item) {
@@ -83,17 +81,17 @@ function send({ file, path, inFolder = false }) {
     body.append("path", path);
     body.append("in_folder", inFolder);
     body.append("stamp", stamp(file));
-    const request = new XMLHttpRequest(); // fetch cannot report an upload's progress
-    request.open("POST", zone.dataset.url);
-    request.responseType = "json";
-    request.setRequestHeader("X-CSRFToken", csrfToken());
-    request.setRequestHeader("X-Requested-With", "XMLHttpRequest");
-    request.upload.onprogress = (event) => show(event.loaded / event.total);
-    request.onloadend = () => {
-      const reason = request.response?.error ?? zone.dataset.notSent;
-      resolve(request.status === 204 ? {} : { reason, passing: ![400, 413].includes(request.status) });
+    const xhr = new XMLHttpRequest(); // fetch cannot report an upload's progress
+    xhr.open("POST", zone.dataset.url);
+    xhr.responseType = "json";
+    xhr.setRequestHeader("X-CSRFToken", csrfToken());
+    xhr.setRequestHeader("X-Requested-With", "XMLHttpRequest");
+    xhr.upload.onprogress = (event) => show(event.loaded / event.total);
+    xhr.onloadend = () => {
+      const reason = xhr.response?.error ?? zone.dataset.notSent;
+      resolve(xhr.status === 204 ? {} : { reason, passing: ![400, 413].includes(xhr.status) });
     };
-    request.send(body);
+    xhr.send(body);
   });
 }
 
@@ -110,10 +108,7 @@ function show(shareOfThisFile) {
 }
 
 function refuse(path, reason, passing = false) {
-  const item = document.createElement("li");
-  item.textContent = `${path}: ${reason}`;
-  item.classList.toggle("passing", passing);
-  refused.append(item);
+  refused.append(element("li", { className: passing ? "passing" : "" }, `${path}: ${reason}`));
 }
 
 async function* walk(entry) {
@@ -124,10 +119,10 @@ async function* walk(entry) {
     return;
   }
   const reader = entry.createReader();
-  const more = () => new Promise((resolve, reject) => reader.readEntries(resolve, reject));
-  for (let entries = await more(); entries.length; entries = await more()) {
-    for (const inner of entries) yield* walk(inner);
-  }
+  const more = () => new Promise((resolve) => reader.readEntries(resolve, () => resolve(null)));
+  let entries;
+  while ((entries = await more())?.length) for (const inner of entries) yield* walk(inner);
+  if (!entries) refuse(entry.name, zone.dataset.notSent);
 }
 
 async function dropped(transfer) {

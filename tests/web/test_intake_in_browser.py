@@ -46,6 +46,30 @@ def test_an_interrupted_upload_sends_only_what_has_not_arrived(batch, tab, live_
     ]
 
 
+def test_a_folder_that_cannot_be_listed_is_named_and_the_rest_are_sent(batch, tab, live_server):
+    tab.goto(live_server.url + batch.get_absolute_url())
+    tab.evaluate("""() => {
+        const createReader = () => ({ readEntries: (_done, failed) => failed(new Error()) });
+        const entries = [
+            { name: "locked", isDirectory: true, createReader },
+            { fullPath: "/1.png", isFile: true, file: (done) => done(new File(["x"], "1.png")) },
+        ];
+        const items = entries.map((entry) => ({ webkitGetAsEntry: () => entry }));
+        dispatchEvent(Object.assign(new Event("drop"), { dataTransfer: { items } }));
+    }""")
+
+    expect(tab.locator("#refused")).to_contain_text("locked")
+    expect(tab.locator("#sending")).to_contain_text("Sent 1 of 1.")
+
+
+def test_a_failed_refresh_gives_the_servers_reason(batch, tab, live_server):
+    tab.goto(live_server.url + batch.get_absolute_url())
+    tab.route(tab.url, lambda route: route.fulfill(status=507, json={"error": "The disk is full."}))
+    tab.evaluate("htmx.trigger(document.body, 'all-sent')")
+
+    expect(tab.locator("#trouble")).to_have_text("The disk is full.")
+
+
 def test_a_page_is_moved_and_turned_from_the_keyboard(batch, tab, live_server):
     page, *_others = (read_page(batch, name=name) for name in "abc")
     tab.goto(live_server.url + reverse("arrange", args=[page.pk]))

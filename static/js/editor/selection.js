@@ -1,5 +1,6 @@
 // Keeps the scan's boxes, the cells and the status line pointing at one another.
 
+import { element, svgElement } from "../dom.js";
 import { boxOf, place } from "./boxes.js";
 
 const layer = document.querySelector("#boxes");
@@ -52,16 +53,16 @@ export const point = (id) => mark("pointed", id);
 
 /** Give a class to one cell and its box, and to no others. */
 function mark(name, id) {
-  for (const element of document.querySelectorAll(`main .${name}`)) element.classList.remove(name);
+  for (const each of document.querySelectorAll(`main .${name}`)) each.classList.remove(name);
   for (const each of [id, `box-${id}`]) document.getElementById(each)?.classList.add(name);
 }
 
-function rectFor(id, element) {
-  const rect = document.getElementById(id) ?? layer.appendChild(document.createElementNS(layer.namespaceURI, "rect"));
-  if (rect.dataset.box === element.dataset.box) return rect; // a census page has hundreds
+function rectFor(id, boxed) {
+  const rect = document.getElementById(id) ?? layer.appendChild(svgElement("rect"));
+  if (rect.dataset.box === boxed.dataset.box) return rect; // a census page has hundreds
   rect.id = id;
-  rect.dataset.box = element.dataset.box;
-  return place(rect, boxOf(element));
+  rect.dataset.box = boxed.dataset.box;
+  return place(rect, boxOf(boxed));
 }
 
 function describe(input) {
@@ -69,7 +70,5 @@ function describe(input) {
   status.textContent = input.parentElement.dataset.problem ?? [input.dataset.status, warning].filter(Boolean).join(" · ");
   const others = input.dataset.alternatives.split("|").filter((text) => text && text !== input.value);
   const offered = input.dataset.choices?.split("|") ?? others.slice(0, 3);
-  alternatives.replaceChildren(
-    ...offered.map((text) => Object.assign(document.createElement("button"), { textContent: text })),
-  );
+  alternatives.replaceChildren(...offered.map((text) => element("button", {}, text)));
 }

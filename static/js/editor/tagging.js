@@ -1,6 +1,6 @@
 // Who is who in running text: words coloured by person, on the scan too, and tagged by selecting them.
 
-import { $, onClick } from "../dom.js";
+import { $, onClick, svgElement } from "../dom.js";
 import { inTurn, post } from "../server.js";
 import { around, boxOf, place } from "./boxes.js";
 import { save } from "./saving.js";
@@ -12,7 +12,7 @@ let [anchor, head, offer] = [0, -1, null];
 
 function draw() {
   const rects = words().map((word, number) => {
-    const rect = place(document.createElementNS(layer.namespaceURI, "rect"), boxOf(word));
+    const rect = place(svgElement("rect"), boxOf(word));
     Object.assign(rect.dataset, { number, ...(word.dataset.person && { person: word.dataset.person }) });
     rect.classList.toggle("chosen", word.matches(".chosen"));
     return rect;

@@ -1,7 +1,7 @@
 // Letters that a keyboard lacks: a semicolon changes the letter before it, and a palette has the usual ones.
 
-import { $ } from "../dom.js";
-import { box, button, write } from "./page.js";
+import { $, button } from "../dom.js";
+import { box, write } from "./page.js";
 
 const FAMILIES = "aàâáäãåæą cçćč dđ eéèêëęě iîïíì lł nñń oôöóòõøœő rř sßśš uùûüúů yÿý zżźž".split(" ");
 const USUAL = { fr: "éèêëàâçîïôùûüœ", es: "áéíóúñü", la: "æœëï", en: "éèáäåöøüñç" };

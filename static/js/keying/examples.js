@@ -1,8 +1,8 @@
 // Other writing in this hand, chosen by the letters being typed.
 
-import { $ } from "../dom.js";
+import { $, element } from "../dom.js";
 import { Lookup } from "./lookup.js";
-import { box, element, taskUrl, words } from "./page.js";
+import { box, taskUrl, words } from "./page.js";
 
 const strip = $("#examples");
 const lookup = new Lookup(draw);

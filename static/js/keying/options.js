@@ -1,7 +1,7 @@
 // The answers that take one press: a field's allowed values, and the readings before an arbitrator.
 
-import { $ } from "../dom.js";
-import { button, element, spoken, words } from "./page.js";
+import { $, button, element } from "../dom.js";
+import { spoken, words } from "./page.js";
 
 // Where an answer may start with a figure, the keys are letters that hardly any answer starts with.
 const FIGURES = ["date", "age", "number", "rows", "text"];

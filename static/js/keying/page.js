@@ -22,20 +22,6 @@ export function taskUrl(name, card) {
   return root.dataset[name].replace(root.dataset.anyTask, card.id);
 }
 
-export function element(tag, properties = {}, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
-}
-
-export function svgElement(tag) {
-  return document.createElementNS("http://www.w3.org/2000/svg", tag);
-}
-
-export function button(onclick, ...children) {
-  return element("button", { type: "button", onclick }, ...children);
-}
-
 /** Changes the box as typing would. */
 export function write(text, start = 0, end = box.value.length) {
   box.setRangeText(text, start, end, "end");

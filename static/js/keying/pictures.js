@@ -1,7 +1,7 @@
 // The scan's pictures, loaded before they are wanted and kept in the page, so that showing one is instant.
 
+import { svgElement } from "../dom.js";
 import { place } from "../editor/boxes.js";
-import { svgElement } from "./page.js";
 
 const KEPT = 12;
 const RETRY_MS = 2000;

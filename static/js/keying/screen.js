@@ -1,10 +1,10 @@
 // Draws the desk's present field.
 
-import { $ } from "../dom.js";
+import { $, element } from "../dom.js";
 import { drawPalette } from "./accents.js";
 import { clearExamples, findExamples } from "./examples.js";
 import { drawOptions, isDecision } from "./options.js";
-import { box, DITTO, element, root, spoken, UNREADABLE, words, write } from "./page.js";
+import { box, DITTO, root, spoken, UNREADABLE, words, write } from "./page.js";
 import { companions, drawSheet } from "./sheet.js";
 import { suggest } from "./spelling.js";
 import { Stage } from "./stage.js";

@@ -1,7 +1,7 @@
 // The record's or the page's fields side by side, as they have been keyed so far.
 
-import { $ } from "../dom.js";
-import { button, element, spoken } from "./page.js";
+import { $, button, element } from "../dom.js";
+import { spoken } from "./page.js";
 
 const ROWS_SHOWN = 3;
 const sheet = $("#sheet");

@@ -1,8 +1,8 @@
 // Completions of what was typed. None is ever taken unless the person picks it.
 
-import { $ } from "../dom.js";
+import { $, element } from "../dom.js";
 import { Lookup } from "./lookup.js";
-import { box, element, root, write } from "./page.js";
+import { box, root, write } from "./page.js";
 
 const SPELT = ["surname", "given_names", "full_name", "place", "text"];
 const list = $("#spellings");

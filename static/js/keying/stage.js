@@ -1,9 +1,9 @@
 // The scan, with the field outlined.
 
-import { $ } from "../dom.js";
+import { $, svgElement } from "../dom.js";
 import { around, place } from "../editor/boxes.js";
 import { Viewer } from "../editor/viewer.js";
-import { root, svgElement } from "./page.js";
+import { root } from "./page.js";
 import { Pictures, viewBox } from "./pictures.js";
 import { preferences } from "./storage.js";
 

@@ -1,7 +1,7 @@
 // The news around the field: the last answer, the connection, and the end of the queue.
 
-import { $ } from "../dom.js";
-import { box, element, root, spoken, words } from "./page.js";
+import { $, element } from "../dom.js";
+import { box, root, spoken, words } from "./page.js";
 import { closeUp } from "./pictures.js";
 
 const SHOWN_MS = { good: 2500, other: 20_000 };
