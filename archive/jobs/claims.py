@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime, timedelta
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import F, Manager, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext_noop
 
@@ -40,7 +40,7 @@ def _running(kind: type[Leased]) -> str:
 
 
 def held(work: Leased) -> QuerySet[Leased]:
-    rows = type(work)._default_manager
+    rows = cast("Manager[Leased]", type(work)._default_manager)
     return rows.filter(pk=work.pk, attempt=work.attempt, state=_running(type(work)))
 
 

@@ -1,5 +1,6 @@
 """What `kinscribe serve` and `kinscribe worker` run. Each returns after Ctrl-C or SIGTERM."""
 
+import os
 import socket
 import time
 from collections.abc import Callable, Sequence
@@ -37,6 +38,7 @@ def serve(listener: socket.socket, readers: int, web_processes: int, say: Say) -
             _worker([TRAINING_QUEUE], once=lessons.any_waiting),
         ]
     with suppress(KeyboardInterrupt), supervising(children):
+        _warn_of_root(say)
         _announce(say)
         web.serve(listener)
 
@@ -47,6 +49,7 @@ def work_on(queues: Sequence[str], processes: int, say: Say) -> None:
     declare_queues()
     children = [_worker(queues, once=schema.is_current)] * processes
     with suppress(KeyboardInterrupt), supervising(children):
+        _warn_of_root(say)
         say(f"Kinscribe is working on: {', '.join(queues)} (Ctrl-C stops it)")
         while True:
             time.sleep(60)
@@ -68,6 +71,11 @@ def _asking(question: Callable[[], bool]) -> bool:
         return False
     finally:
         connection.close()
+
+
+def _warn_of_root(say: Say) -> None:
+    if hasattr(os, "geteuid") and os.geteuid() == 0:
+        say("Kinscribe was started as root. It is safer with a user of its own.")
 
 
 def _announce(say: Say) -> None:

@@ -28,13 +28,13 @@ def of_batch(request: Request, batch: Batch) -> HttpResponseBase:
 
 
 def _choose(request: Request, selection: Selection, batch: Batch | None) -> HttpResponseBase:
-    form = ExportForm(selection, request.POST or None)
+    form = ExportForm(selection, request.POST or None, request.GET.get("format"))
     if form.is_valid():
         export, format = form.chosen()
         if format.stream:
             return streamed(export, format)
         start_export(export, format, request.user)
-        return redirect(f"{request.path}#prepared")
+        return redirect(f"{request.path}?format={format.name}#prepared")
     prepared = exports_of(selection.collection).select_related("batch")
     prepared = prepared.filter(batch=batch) if batch else prepared
     released = Release.objects.filter(batch__in=selection.batches).select_related("batch")

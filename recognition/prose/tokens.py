@@ -5,8 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby, pairwise
 
-from recognition.forms.reading import joined
-from recognition.handwriting.lattice import SPACE, Lattice, Span, to_symbols
+from recognition.handwriting.lattice import SPACE, Lattice, Span, joined, to_symbols
 from recognition.handwriting.words import LEAD, TRAIL
 from recognition.results import Box, Line, LineReading, Word
 

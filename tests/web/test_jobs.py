@@ -9,7 +9,7 @@ from datetime import timedelta
 import pytest
 from django.core.files.base import ContentFile
 from django.db import connection
-from django.utils import timezone
+from django.utils import timezone, translation
 
 from archive.celery import app
 from archive.intake.receiving import receive
@@ -61,6 +61,10 @@ def test_a_long_run_of_deaths_fails_the_job_and_retry_revives_it(job, signed_in,
         assert job.state == expected
     client = signed_in(archivist)
     assert "The worker stopped" in client.get(job.upload.batch.get_absolute_url()).text
+    with translation.override("fr"):
+        screen = client.get(job.upload.batch.get_absolute_url(), headers={"Accept-Language": "fr"})
+        assert translation.gettext(claims.WORKER_DIED) in screen.text
+    assert claims.WORKER_DIED not in screen.text
 
     client.post(f"/jobs/{job.pk}/retry/")
 
