@@ -9,8 +9,6 @@ from archive.processing.fitting import fits
 from archive.processing.stages import fixed_turns, grey_scan, model_for
 from recognition import pipeline, results
 from recognition.layout.placing import placed_on
-from recognition.layout.proposal import propose
-from recognition.layout.scaling import look_at
 from recognition.model import load_model
 from recognition.record_templates import RecordTemplate
 
@@ -20,11 +18,10 @@ def try_page(trial: Trial) -> None:
 
 
 def _survey(trial: Trial) -> Any:
-    scan, model = grey_scan(trial.page), load_model()
-    page = pipeline.process_page(scan, model, turns=fixed_turns(trial.page))
+    scan, turns = grey_scan(trial.page), fixed_turns(trial.page)
+    page, proposal = pipeline.survey_page(scan, load_model(), turns)
     trial.layout, trial.reading = results.pack(page.layout), results.pack(page.reading)
-    view = look_at(scan, model.page_network, fixed_turns(trial.page))
-    return propose(view, page.layout, page.reading, model.vocabulary.common_words)
+    return proposal
 
 
 def _preview(trial: Trial) -> Any:

@@ -8,7 +8,7 @@ from lxml import etree
 
 from recognition.formats import xml_writing as xml
 from recognition.formats.xml_writing import add
-from recognition.results import Box, PageResult, Row
+from recognition.results import Box, PageResult, Row, lines_in
 
 NAMESPACE = "http://schema.primaresearch.org/PAGE/gts/pagecontent/2019-07-15"
 
@@ -47,7 +47,7 @@ def _regions(page: PageResult) -> Iterator[tuple[list[Row], list[int]]]:
     tables: dict[int, list[Row]] = {}
     for row in page.layout.rows:
         tables.setdefault(row.table, []).append(row)
-    table_of = {cell.line: row.table for row in page.layout.rows for cell in row.cells}
+    table_of = {line: table for table, rows in tables.items() for line in lines_in(rows)}
     written = [line for line, reading in enumerate(page.reading.lines) if reading.words]
     for table, lines in groupby(written, table_of.get):
         if table is None:
@@ -63,8 +63,7 @@ def _add_table(sheet: etree._Element, name: str, rows: Sequence[Row], page: Page
         for x, cell in enumerate(row.cells):
             region = _add_boxed(table, "TextRegion", f"{name}y{y}x{x}", cell.box)
             add(add(region, "Roles"), "TableCellRole", rowIndex=y, columnIndex=x)
-            if cell.line is not None and page.reading.lines[cell.line].words:
-                _add_lines(region, [cell.line], page)
+            _add_lines(region, [n for n in cell.lines if page.reading.lines[n].words], page)
 
 
 def _add_lines(region: etree._Element, lines: Sequence[int], page: PageResult) -> None:

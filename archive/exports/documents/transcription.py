@@ -13,7 +13,7 @@ from archive.exports.documents.scans import Scan
 from archive.exports.index import IndexPage
 from archive.models import Page, StageResult
 from archive.processing.storing import load_result
-from recognition.results import Cell, Layout, Line, LineReading, PageReading, PageResult, Row
+from recognition.results import Cell, Layout, Line, LineReading, PageReading, PageResult, Row, Tier
 
 
 def transcription(page: IndexPage, checked_only: bool = False) -> PageResult:
@@ -91,16 +91,18 @@ def _result(
 
 
 def _rows_holding(lines: Sequence[Written], rows: Sequence[Row]) -> tuple[Row, ...]:
-    """Each cell keeps its line, or takes a new one that lies in it."""
+    """Each cell keeps its line, or takes a new one that lies in it. A tall cell does both."""
     kept = {each.source: at for at, each in enumerate(lines) if each.source is not None}
     new = {at: each.line.box for at, each in enumerate(lines) if each.source is None}
 
     def holding(cell: Cell) -> Cell:
-        if cell.line in kept:
-            return Cell(cell.box, kept[cell.line])
-        at = next((at for at, box in new.items() if cell.box.holds(*box.middle)), None)
-        if at is not None:
-            del new[at]
-        return Cell(cell.box, at)
+        own = [kept[line] for line in cell.lines if line in kept]
+        for at, box in list(new.items()):
+            if (cell.tiers or not own) and cell.box.holds(*box.middle):
+                own.append(at)
+                del new[at]
+        if cell.tiers:
+            return Cell(cell.box, None, tiers=(Tier(cell.box, tuple(own), 1),))
+        return Cell(cell.box, own[0] if own else None)
 
     return tuple(Row(tuple(map(holding, row.cells)), row.table) for row in rows)
