@@ -14,6 +14,7 @@ from archive.models import (
     Line,
     LineAnswer,
     Membership,
+    Page,
     Suggestion,
     Task,
     User,
@@ -22,6 +23,7 @@ from archive.models import (
 )
 from archive.review import known_answers, queue
 from archive.review.counting import recount
+from archive.review.stored import Stored
 from archive.review.values import refresh_field
 from recognition.entities.values import (
     UNREADABLE,
@@ -96,14 +98,14 @@ def objection(answer: Answer) -> str:
 
 def take_turn(task: Task, user: User) -> Membership:
     """Lock the person, so that their tabs take turns, and then the page: always in this order."""
-    members = Membership.objects.select_for_update(of=["self"], no_key=True)
-    member = members.select_related("collection").get(collection=task.collection_id, user=user)
-    loaded = Task.objects.select_related("field__record", "page__batch", "page__version")
-    fresh = loaded.get(pk=task.pk)
-    task.page, task.field = fresh.page, fresh.field
+    members = Membership.objects.select_for_update(no_key=True)
+    member = members.get(collection=task.collection_id, user=user)
+    Page(pk=task.page_id).lock()
+    related = ("collection", "field__record", "page__batch", "page__version")
+    fresh = Task.objects.select_related(*related).get(pk=task.pk)
+    member.collection, task.page, task.field = fresh.collection, fresh.page, fresh.field
     if task.field:
         task.field.record.page = task.page
-    task.page.lock()
     return member
 
 
@@ -128,11 +130,11 @@ def keep(task: Task, answer: Answer, member: Membership, earlier: Answer | None)
     answer.save()
     known_answers.note_answer(member, answer)
     if answer.late or task.way == Way.KNOWN:
-        recount(field.record.page, [field.key])
+        recount(Stored(field.record.page, [field.key]))
         return answer
     if earlier:
         _draw_again(earlier)
-    refresh_field(field)
+    refresh_field(field, member.collection)
     return answer
 
 
@@ -152,9 +154,9 @@ def worth_a_second_look(answer: Answer) -> bool:
     """One person's slip would stand unseen, so they are told, once, that the machine differs."""
     if answer.late or answer.way != Way.BLIND or not answer.task:
         return False
-    alone = Value.objects.filter(pk=answer.field_id, basis=Basis.SINGLE_KEYED, machine_right=False)
-    sure = any(value.confidence > SURE_ENOUGH_TO_QUERY for value in alone)
-    return sure and answer.task.answers.count() == 1
+    value = answer.field.value
+    alone = value.basis == Basis.SINGLE_KEYED and value.machine_right is False
+    return alone and value.confidence > SURE_ENOUGH_TO_QUERY and answer.task.answers.count() == 1
 
 
 @transaction.atomic
@@ -169,7 +171,7 @@ def edit_field(field: Field, text: str, author: User, seen: int | None) -> Answe
     answer.late = value.answer_id != seen and as_typed(value) != as_typed(answer)
     answer.save()
     if answer.late:
-        recount(field.record.page, [field.key])
+        recount(Stored(field.record.page, [field.key]))
     else:
         refresh_field(field)
     return answer

@@ -1,15 +1,11 @@
 """Counting what is on one page, for the tallies."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection as Keys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 from functools import partial
-from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import Q
-from django.db.models.functions import Coalesce
 
 from archive.models import (
     BY_PEOPLE,
@@ -20,24 +16,27 @@ from archive.models import (
     Page,
     PageTally,
     RowCount,
-    Task,
     Value,
     Way,
 )
 from archive.review import audit, sampling, staleness, tallies
+from archive.review.stored import Stored
 from archive.review.tallies import Of, entry
+from recognition.record_templates import RecordTemplate
 
 ROWS, SAMPLES, HELPERS = "*rows", "*samples", "*helpers"  # parts that are no one field's
 HOUR = 3600
 
 
-def recount(page: Page, keys: Keys[str] | None = None) -> None:
-    """Call this with the page locked, after settling all its columns or those of `keys`."""
+def recount(stored: Stored) -> None:
+    """Call this after settling the columns."""
+    page, keys = stored.page, stored.keys
     assert page.version
     old = PageTally.objects.filter(page=page).first()
-    keys = keys if old else None
-    kept = {} if keys is None or not old else {k: v for k, v in old.parts.items() if k not in keys}
-    parts = kept | _parts(page, keys)
+    if old and keys is not None:
+        parts = {key: part for key, part in old.parts.items() if key not in keys} | _parts(stored)
+    else:
+        parts = _parts(stored if keys is None else Stored(page))
     parts[HELPERS] = _helpers(parts)
     whole = tallies.added(parts.values())
     new = PageTally(
@@ -70,6 +69,8 @@ def _weigh_again(page: Page, before: tallies.Counts, now: tallies.Counts) -> Non
     """The audit weighs a wrong value by its dittos, on its own page, which cannot be locked now."""
     changed = (name for name in {*before, *now} if before.get(name) != now.get(name))
     sources = [int(name.split()[1]) for name in changed if name.startswith(Of.REPEATED)]
+    if not sources:
+        return
     wrong = FieldSample.objects.filter(field__in=sources, wrong=True)
     if pages := list(wrong.values_list("field__record__page", flat=True)):
         mark = partial(staleness.mark_stale, page.collection, pk__in=pages)
@@ -84,16 +85,19 @@ def forget(page: Page) -> None:
     tally.delete()
 
 
-def _parts(page: Page, keys: Keys[str] | None) -> dict[str, tallies.Counts]:
-    here = Q(field__record__page=page) & (Q() if keys is None else Q(field__key__in=keys))
-    tasks = list(page.tasks.filter(state=Task.State.OPEN).values_list("field", "way"))
-    asked: dict[int | None, str] = {field: way for field, way in tasks if way != Way.KNOWN}
-    columns: dict[str, Counter[str]] = defaultdict(Counter)
-    for key, counted in _of_columns(page, here, asked):
-        columns[key][counted] += 1
-    sampled = audit.count_fields(page, {field for field, way in tasks if way != Way.SUGGESTION})
-    parts = {**columns, SAMPLES: sampled}
-    if keys is None:
+def _parts(stored: Stored) -> dict[str, tallies.Counts]:
+    page, tasks = stored.page, stored.tasks
+    asked = {task.field: task.way for task in tasks if task.way != Way.KNOWN}
+    answers = defaultdict(list)
+    for answer in stored.answers:
+        answers[stored.values[answer.field_id].field.key].append(answer)
+    parts: dict[str, tallies.Counts] = {}
+    for key, column in stored.columns.items():
+        counted = _of_column(page.definition, column, answers[key], asked)
+        if counts := Counter(counted):
+            parts[key] = counts
+    parts[SAMPLES] = audit.count_fields(page, {t.field for t in tasks if t.way != Way.SUGGESTION})
+    if stored.keys is None:
         parts[ROWS] = {**_of_rows(page, asked.get(None)), **audit.count_rows(page)}
     return parts
 
@@ -107,72 +111,56 @@ def _of_rows(page: Page, way: str | None) -> Counter[str]:
     return counts
 
 
-def _of_columns(page: Page, here: Q, asked: Mapping[int | None, str]) -> Iterator[tuple[str, str]]:
-    """Each thing that is counted, with its field's id."""
-    values = _values(here)
-    pks, finished = {value.pk for value in values}, set()
-    enabled, headed = {field.id for field in page.definition.enabled_fields}, set()
-    for value in values:
-        indexed = not value.removed and value.key in enabled and value.key not in headed
-        if indexed and value.key in page.definition.heading_ids:
-            headed.add(value.key)
-        if not value.removed and value.basis not in UNSETTLED:
-            finished.add(value.pk)
-        if value.source and value.source not in pks:
-            yield value.key, entry(Of.REPEATED, value.source)
-        yield from ((value.key, each) for each in _of_value(value, asked.get(value.pk), indexed))
-    yield from _of_answers(here, finished)
+def _of_column(
+    template: RecordTemplate,
+    column: Sequence[Value],
+    answers: Sequence[Answer],
+    asked: Mapping[int | None, str],
+) -> Iterator[str]:
+    key, pks = column[0].field.key, {value.pk for value in column}
+    in_use = [value for value in column if not value.field.record.removed]
+    for value in column:
+        yield from _of_value(value, asked.get(value.pk))
+        if value.ditto_of_id and value.ditto_of_id not in pks:
+            yield entry(Of.REPEATED, value.ditto_of_id)
+    if any(field.id == key for field in template.enabled_fields):
+        times = {answer.pk: answer.created_at for answer in answers}
+        for value in in_use[:1] if key in template.heading_ids else in_use:
+            yield from _of_indexed(value, times)
+    yield from _of_answers(answers, {value.pk for value in in_use if value.basis not in UNSETTLED})
 
 
-class _Value(NamedTuple):
-    pk: int
-    key: str
-    removed: bool
-    basis: str
-    answer: int | None
-    source: int | None
-    machine_right: bool | None
-    model_version: str | None
-    since: datetime | None  # the time of acceptance is not kept, so that of the reading stands in
-
-
-def _values(here: Q) -> list[_Value]:
-    rows = Value.objects.filter(here).order_by("field__record")
-    own = ("basis", "answer", "ditto_of", "machine_right", "reading__model_version")
-    since = Coalesce("answer__created_at", "reading__created_at")
-    place = ("pk", "field__key", "field__record__removed")
-    return [_Value(*row) for row in rows.values_list(*place, *own, since)]
-
-
-def _of_value(value: _Value, way: str | None, indexed: bool) -> Iterator[str]:
+def _of_value(value: Value, way: str | None) -> Iterator[str]:
     if way:
-        doubted = "second" if value.answer else "first"
+        doubted = "second" if value.answer_id else "first"
         yield from _of_task(way, doubted if value.basis == Basis.DOUBTED else "audit")
-    if value.answer and value.machine_right is not None:
-        yield entry(Of.JUDGED, value.model_version)
-    if not indexed:
-        return
+    if value.answer_id and value.reading and value.machine_right is not None:
+        yield entry(Of.JUDGED, value.reading.model_version)
+
+
+def _of_indexed(value: Value, answered: Mapping[int, datetime]) -> Iterator[str]:
     yield entry(Of.BASIS, value.basis)
-    if not value.answer:
+    if not value.answer_id:
         yield entry(Of.UNKEYED, "fields")
-    if value.since and value.basis not in UNSETTLED:
+    # The time of acceptance is not kept, so that of the reading stands in.
+    read = value.reading.created_at if value.reading else None
+    since = answered[value.answer_id] if value.answer_id else read
+    if since and value.basis not in UNSETTLED:
         by = "people" if value.basis in BY_PEOPLE else "machine"
-        yield entry(Of.FINISHED, by, int(value.since.timestamp()) // HOUR * HOUR)
+        yield entry(Of.FINISHED, by, int(since.timestamp()) // HOUR * HOUR)
 
 
-def _of_answers(here: Q, finished: set[int]) -> Iterator[tuple[str, str]]:
+def _of_answers(answers: Sequence[Answer], finished: set[int]) -> Iterator[str]:
     once = set()
-    columns = ("field", "field__key", "author", "way", "withdrawn", "late")
-    for field, key, author, way, withdrawn, late in Answer.objects.filter(here).values_list(
-        *columns
-    ):
-        yield key, entry(Of.ANSWERS, way)
-        yield key, _of_author(author, withdrawn)
-        if way != Way.IMPORTED:
-            once.add((field, key, entry(Of.AUTHORS, author, "fields")))
-        if field in finished and not (late or withdrawn or way == Way.KNOWN):
-            once.add((field, key, entry(Of.AUTHORS, author, "finished")))
-    yield from ((key, counted) for _field, key, counted in once)
+    for answer in answers:
+        field, author = answer.field_id, answer.author_id
+        yield entry(Of.ANSWERS, answer.way)
+        yield _of_author(author, answer.withdrawn)
+        if answer.way != Way.IMPORTED:
+            once.add((field, entry(Of.AUTHORS, author, "fields")))
+        if field in finished and not (answer.late or answer.withdrawn or answer.way == Way.KNOWN):
+            once.add((field, entry(Of.AUTHORS, author, "finished")))
+    yield from (counted for _field, counted in once)
 
 
 def _of_task(way: str, kind: str) -> tuple[str, str]:

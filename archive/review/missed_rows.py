@@ -7,6 +7,7 @@ from archive.models import Collection, Membership, Note, Page, PageSample, RowCo
 from archive.review import queue, sampling
 from archive.review.counting import recount
 from archive.review.routing import END_OF_PAGE, Request, route_rows
+from archive.review.stored import Stored
 from archive.review.teams import team_of
 
 
@@ -39,13 +40,14 @@ def count_rows(task: Task, missed: int, author: User) -> RowCount:
     if missed:
         text = _("Rows that the index lacks: %d.") % missed
         page.notes.create(collection=task.collection, author=author, kind=Note.Kind.ROW, text=text)
-    settle_rows(page)
-    recount(page)
+    settle_rows(stored := Stored(page))
+    recount(stored)
     return count
 
 
-def settle_rows(page: Page) -> None:
+def settle_rows(stored: Stored) -> None:
     """A count of none agrees with the machine. Any other goes to an arbitrator, if there is one."""
+    page = stored.page
     sample = PageSample.objects.filter(page=page).first()
     if not sample:
         return
@@ -60,4 +62,4 @@ def settle_rows(page: Page) -> None:
         if team_of(page.batch.collection_id).without(authors).arbitrators:
             request = Request(Way.ARBITRATION, authors, END_OF_PAGE, pressing=True)
     sample.save(update_fields=["rows", "missed"])
-    route_rows(page, None if page.holds_no_records else request)
+    route_rows(stored, None if page.holds_no_records else request)

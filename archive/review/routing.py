@@ -1,11 +1,12 @@
 """Keeping a page's tasks as its verdicts ask, and in what order they are handed out."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from django.utils import timezone
 
 from archive.models import Page, Task, Way
+from archive.review.stored import OpenTask, Stored
 
 TIER = 1e9  # more than any page's id
 ROW_STEP, COLUMN_STEP = 1e-3, 1e-5
@@ -22,44 +23,40 @@ class Request:
     pressing: bool = False  # it finishes what someone began, or a reader is waiting on it
 
 
-def route(page: Page, requests: Mapping[int, Request], keys: Collection[str] | None) -> None:
-    """Leave one open task for each request, by field, and none on the other fields of `keys`."""
-    tasks = page.tasks.filter(state=Task.State.OPEN, field__isnull=False).exclude(way=Way.KNOWN)
-    if keys is not None:
-        tasks = tasks.filter(field__key__in=keys)
-    _keep(page, list(tasks), dict(requests.items()))
+def route(stored: Stored, requests: Mapping[int, Request]) -> None:
+    """Leave one open task for each request, by field, and none on the columns' other fields."""
+    own = [t for t in stored.tasks if t.field in stored.values and t.way != Way.KNOWN]
+    _keep(stored, own, dict(requests.items()))
 
 
-def route_rows(page: Page, request: Request | None) -> None:
-    tasks = page.tasks.filter(state=Task.State.OPEN, field=None)
-    _keep(page, list(tasks), {None: request} if request else {})
+def route_rows(stored: Stored, request: Request | None) -> None:
+    own = [task for task in stored.tasks if task.field is None]
+    _keep(stored, own, {None: request} if request else {})
 
 
-def _keep(page: Page, tasks: list[Task], requests: dict[int | None, Request]) -> None:
-    barred: dict[int, set[int]] = {task.pk: set() for task in tasks}
-    for pk, user in Task.barred.through.objects.filter(task__in=barred).values_list("task", "user"):
-        barred[pk].add(user)
-    withdrawn, moved = [], []
+def _keep(stored: Stored, tasks: list[OpenTask], requests: dict[int | None, Request]) -> None:
+    page, withdrawn, moved = stored.page, set(), []
     for task in tasks:
-        request = requests.get(task.field_id)
-        if not (request and _serves(task, request) and barred[task.pk] == request.barred):
-            withdrawn.append(task.pk)
-        elif task.priority != (priority := _priority(page, requests.pop(task.field_id))):
+        request = requests.get(task.field)
+        if not (request and _serves(task, request) and task.barred == request.barred):
+            withdrawn.add(task.pk)
+        elif task.priority != (priority := _priority(page, requests.pop(task.field))):
             task.priority = priority
-            moved.append(task)
+            moved.append(Task(pk=task.pk, priority=priority))
     if withdrawn:
         Task.objects.filter(pk__in=withdrawn).update(state=Task.State.WITHDRAWN)
     Task.objects.bulk_update(moved, ["priority"])
-    _add(page, {field: request for field, request in requests.items() if request.way})
+    added = _add(page, {field: request for field, request in requests.items() if request.way})
+    stored.tasks = [task for task in stored.tasks if task.pk not in withdrawn] + added
 
 
-def _serves(task: Task, request: Request) -> bool:
+def _serves(task: OpenTask, request: Request) -> bool:
     in_hand = bool(task.lease_until and task.lease_until > timezone.now())
     first_ways = {task.way, request.way} <= {Way.BLIND, Way.SIGHTED, None}
     return task.way == request.way or (in_hand and first_ways)
 
 
-def _add(page: Page, requests: Mapping[int | None, Request]) -> None:
+def _add(page: Page, requests: Mapping[int | None, Request]) -> list[OpenTask]:
     tasks = Task.objects.bulk_create(
         Task(
             collection_id=page.batch.collection_id,
@@ -70,11 +67,14 @@ def _add(page: Page, requests: Mapping[int | None, Request]) -> None:
         )
         for field, request in requests.items()
     )
+    added = [
+        OpenTask(t.pk, t.field_id, t.way, t.priority, None, requests[t.field_id].barred)
+        for t in tasks
+    ]
     Task.barred.through.objects.bulk_create(
-        Task.barred.through(task=task, user_id=user)
-        for task in tasks
-        for user in requests[task.field_id].barred
+        Task.barred.through(task_id=task.pk, user_id=user) for task in added for user in task.barred
     )
+    return added
 
 
 def _priority(page: Page, request: Request) -> float:

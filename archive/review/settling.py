@@ -1,12 +1,12 @@
 """Working out a page's values from its readings and answers, a column at a time."""
 
 from collections import defaultdict
-from collections.abc import Collection as Keys
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from operator import attrgetter
 
-from django.db.models import Q, prefetch_related_objects
+from django.db.models import prefetch_related_objects
 
 from archive.models import (
     UNSETTLED,
@@ -24,8 +24,9 @@ from archive.models import (
 from archive.review import acceptance, repeating, sampling
 from archive.review.headings import representative, share_heading
 from archive.review.routing import Request, route
+from archive.review.stored import Stored
 from archive.review.teams import embargoed, team_of
-from archive.review.verdicts import Case, Claim, Team, Verdict, Vote, decide
+from archive.review.verdicts import Case, Claim, Team, Verdict, decide
 from archive.review.votes import NOTHING_ABOVE, Text, as_answered, as_read, unheard, votes_of
 from recognition.confidence import DEFAULT_TARGET
 from recognition.confidence.calibration import MOST_OVER_TARGET
@@ -33,7 +34,7 @@ from recognition.record_templates import NAME_TYPES, Field
 
 SETTLED = ("content", "written", "standard", "basis", "answer_id", "ditto_of_id")
 JUDGED = ("error", "machine_right", "drawn")
-NOT_NEEDED = ("field__record__uuid", "reading__alternatives", "reading__created_at")  # and slow
+_state = attrgetter(*SETTLED, *JUDGED)
 ERROR_DRIFT = 0.2  # a smaller change of an expected error is not worth a write
 
 
@@ -44,35 +45,23 @@ class _Cell:
     suggestions: list[Suggestion]
     sample: FieldSample | None
     in_use: bool
-    votes: dict[Vote, Answer]
-    case: Case
 
 
-def settle(page: Page, keys: Keys[str] | None = None) -> repeating.Reach:
-    """Of all the columns, or some. Call it with the page locked. Says how far any text changed."""
-    here = Q(field__record__page=page) & (Q() if keys is None else Q(field__key__in=keys))
-    values = Value.objects.filter(here).defer(*NOT_NEEDED)
-    answers = Answer.objects.filter(here, late=False, withdrawn=False)
-    columns: dict[str, list[Value]] = defaultdict(list)
-    for value in values.select_related("field__record", "field__sample", "reading").order_by(
-        "field__record__position", "pk"
-    ):
-        columns[value.field.key].append(value)
-    before = {v: _state(v) for column in columns.values() for v in column}
-    settling = _Settling(page, list(answers.order_by("pk")), list(Suggestion.objects.filter(here)))
+def settle(stored: Stored, collection: Collection) -> repeating.Reach:
+    """Says how far any text changed. `collection` must have been loaded since the page's lock."""
+    page, before = stored.page, {value: _state(value) for value in stored.values.values()}
+    answers = [answer for answer in stored.answers if not (answer.late or answer.withdrawn)]
+    suggestions = list(Suggestion.objects.filter(field__record__page=page))
+    settling = _Settling(page, collection, answers, suggestions)
     for field in page.definition.fields:
-        if column := columns.get(field.id):
+        if column := stored.columns.get(field.id):
             settling.column(field, column)
     changed = [value for value, state in before.items() if _state(value) != state]
     _save(changed, before)
-    route(page, settling.requests, keys)
+    route(stored, settling.requests)
     reworded = {value for value in changed if _state(value)[:3] != before[value][:3]}
-    reaches = (repeating.reach_of(reworded, column) for column in columns.values())
+    reaches = (repeating.reach_of(reworded, column) for column in stored.columns.values())
     return max(reaches, default=repeating.Reach.NOTHING)
-
-
-def _state(value: Value) -> tuple[object, ...]:
-    return tuple(getattr(value, name) for name in SETTLED + JUDGED)
 
 
 def _save(changed: Sequence[Value], before: dict[Value, tuple[object, ...]]) -> None:
@@ -89,10 +78,13 @@ def _save(changed: Sequence[Value], before: dict[Value, tuple[object, ...]]) -> 
 
 class _Settling:
     def __init__(
-        self, page: Page, answers: Sequence[Answer], suggestions: Sequence[Suggestion]
+        self,
+        page: Page,
+        collection: Collection,
+        answers: Sequence[Answer],
+        suggestions: Sequence[Suggestion],
     ) -> None:
-        self.page, self.suggestions = page, suggestions
-        self.collection = Collection._base_manager.get(pk=page.batch.collection_id)
+        self.page, self.collection, self.suggestions = page, collection, suggestions
         calibrators = self.collection.calibrators.filter(retired=False).defer("prior")
         self.calibrators = {each.model_version: each for each in calibrators}
         self.team = team_of(self.collection.pk)
@@ -134,8 +126,7 @@ class _Settling:
 
     def _cell(self, value: Value, answers: list[Answer], in_use: bool) -> _Cell:
         sample = getattr(value.field, "sample", None)
-        case = Case(self.collection.mode, self._team_for(value), shown_to=self.shown_to[value.pk])
-        return _Cell(value, answers, self._suggested(value), sample, in_use, {}, case)
+        return _Cell(value, answers, self._suggested(value), sample, in_use)
 
     def _suggested(self, value: Value) -> list[Suggestion]:
         return [each for each in self.suggestions if each.field_id == value.pk]
@@ -144,34 +135,35 @@ class _Settling:
         """What people said comes first: it tells how far the page's readings can be trusted."""
         top = cells[0].value
         carried = Text(Content.TEXT, "", top.standard).key(field) if top.ditto_of_id else None
-        column = repeating.walk(cell.value for cell in cells)
+        column, heard = repeating.walk(cell.value for cell in cells), []
         for cell, (_value, source) in zip(cells, column, strict=True):
             above = Text.of(source).key(field) if source else carried
-            self._hear(cell, field, NOTHING_ABOVE if above is None else above)
+            heard.append(self._hear(cell, field, NOTHING_ABOVE if above is None else above))
         accepted = self._judge(cells, field)
-        for cell in cells:
-            cell.case = replace(cell.case, acceptable=cell.value in accepted)
-            verdict = decide(cell.case)
+        for cell, (case, verdict) in zip(cells, heard, strict=True):
+            if cell.value in accepted:
+                verdict = decide(case := replace(case, acceptable=True))
             cell.value.basis = verdict.basis
             if cell.in_use:
-                verdict = self._audit(cell, field, verdict)
-                self._request(cell, field, verdict)
+                self._request(cell, field, case, self._audit(cell, field, case, verdict))
 
-    def _hear(self, cell: _Cell, field: Field, above: str) -> None:
+    def _hear(self, cell: _Cell, field: Field, above: str) -> tuple[Case, Verdict]:
         """Let the answers set the value's text. `above` is the key that a ditto would repeat."""
-        value, sample, read = cell.value, cell.sample, as_read(cell.value.reading)
-        cell.votes = votes_of(cell.answers, field, self.page, above)
-        cell.case = replace(
-            cell.case,
+        value, sample, reading = cell.value, cell.sample, cell.value.reading
+        read, votes = as_read(reading), votes_of(cell.answers, field, self.page, above)
+        case = Case(
+            mode=self.collection.mode,
+            team=self._team_for(value),
             is_name=field.type in NAME_TYPES,
-            machine=read.key(field, above) if value.reading and value.reading.confidence else None,
+            machine=read.key(field, above) if votes and reading and reading.confidence else None,
             nearly_sure=self._is_nearly_sure(value, field, read),
             first_way=self._first_way(value),
-            votes=list(cell.votes),
+            votes=list(votes),
             claim=Claim(Text.of(sample).key(field, above), sample.after) if sample else None,
+            shown_to=self.shown_to[value.pk],
         )
-        verdict = decide(cell.case)
-        answer = cell.votes[verdict.vote] if verdict.vote else next(reversed(cell.answers), None)
+        verdict = decide(case)
+        answer = votes[verdict.vote] if verdict.vote else next(reversed(cell.answers), None)
         text = as_answered(answer, field, self.page) if answer else read
         if not text.content == value.content == Content.DITTO:  # whose link is `dittos`' to keep
             value.standard, value.ditto_of_id = text.standard, None
@@ -179,12 +171,12 @@ class _Settling:
         value.answer_id, value.machine_right = answer.pk if answer else None, None
         if verdict.vote:
             value.basis = verdict.basis
-        unprompted = cell.case.unprompted
-        judge = (verdict if unprompted is cell.case else decide(unprompted)).vote
-        heeded = [v for v in cell.votes if v.trusted or verdict.basis == Basis.AGREED]
+        judge = _unprompted(case, verdict).vote
+        heeded = [v for v in votes if v.trusted or verdict.basis == Basis.AGREED]
         blind = any(vote.way in (Way.BLIND, Way.IMPORTED) for vote in heeded)
-        if judge and blind and value.reading and value.reading.signals:
+        if judge and blind and reading and reading.signals:
             value.machine_right = judge.key == read.key(field, above)
+        return case, verdict
 
     def _is_nearly_sure(self, value: Value, field: Field, read: Text) -> bool:
         varied = field.type in (*NAME_TYPES, "date") and read.content == Content.TEXT
@@ -216,10 +208,9 @@ class _Settling:
         sources = repeating.sources_in(column)
         return acceptance.acceptable(unseen, sources, self.collection.target_error, already)
 
-    def _audit(self, cell: _Cell, field: Field, verdict: Verdict) -> Verdict:
-        case, sample = cell.case, cell.sample
-        if sample and case.claim:
-            found = verdict if case.unprompted is case else decide(case.unprompted)
+    def _audit(self, cell: _Cell, field: Field, case: Case, verdict: Verdict) -> Verdict:
+        if (sample := cell.sample) and case.claim:
+            found = _unprompted(case, verdict)
             auditor, decided = case.auditor, found.basis not in UNSETTLED
             judge = found.vote if auditor and decided else auditor
             outcome = (judge.key != case.claim.key, decided) if judge else (None, False)
@@ -252,16 +243,20 @@ class _Settling:
             after=max((answer.pk for answer in cell.answers), default=0),
         )
 
-    def _request(self, cell: _Cell, field: Field, verdict: Verdict) -> None:
+    def _request(self, cell: _Cell, field: Field, case: Case, verdict: Verdict) -> None:
         """A suggestion comes last, so that it takes no blind answer's place."""
         place = (cell.value.field.record.position, self.page.definition.fields.index(field))
         if not verdict.ask and _is_questioned(cell, field):
             self.requests[cell.value.pk] = Request(Way.SUGGESTION, frozenset(), place, True)
         elif verdict.ask or verdict.basis == Basis.ACCEPTED:
-            pressing = verdict.basis == Basis.DOUBTED and bool(cell.votes or cell.suggestions)
-            self.requests[cell.value.pk] = Request(verdict.ask, cell.case.authors, place, pressing)
+            pressing = verdict.basis == Basis.DOUBTED and bool(case.votes or cell.suggestions)
+            self.requests[cell.value.pk] = Request(verdict.ask, case.authors, place, pressing)
+
+
+def _unprompted(case: Case, verdict: Verdict) -> Verdict:
+    return verdict if case.unprompted is case else decide(case.unprompted)
 
 
 def _is_questioned(cell: _Cell, field: Field) -> bool:
-    waiting, stands = unheard(cell.suggestions, cell.answers), Text.of(cell.value)
-    return any(not Text.of(each).reads_as(stands, field) for each in waiting)
+    waiting = unheard(cell.suggestions, cell.answers)
+    return any(not Text.of(each).reads_as(Text.of(cell.value), field) for each in waiting)

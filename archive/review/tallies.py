@@ -7,11 +7,12 @@ from collections.abc import Iterable, Mapping
 from enum import StrEnum
 
 from django.db import transaction
-from django.db.models import QuerySet, Sum
+from django.db.models import F, QuerySet, Sum, Value
 
 from archive.models import BY_PEOPLE, Batch, Collection, PageTally, Tally, Template
 
 FOLDED_AT_ONCE = 900
+WHOLE = 0  # in place of a batch's id
 Counts = Mapping[str, float]  # by `entry`
 
 
@@ -55,15 +56,22 @@ def named(batches: QuerySet[Batch], subject: Of, names: Iterable[str]) -> Counte
 
 
 def by_batch(
-    batches: QuerySet[Batch], subjects: Iterable[Of], template: Template | None = None
+    batches: QuerySet[Batch],
+    subjects: Iterable[Of],
+    template: Template | None = None,
+    apart: bool = True,
 ) -> defaultdict[tuple[int, str], Counter[str]]:
-    """By the batch's id and the subject, in one query."""
+    """By the batch's id, or WHOLE if they are not kept apart, and the subject, in one query."""
     found: defaultdict[tuple[int, str], Counter[str]] = defaultdict(Counter)
-    rows = _rows(batches, subjects, template).values_list("batch", "subject", "name")
+    rows = _rows(batches, subjects, template).values_list(group(apart), "subject", "name")
     for batch, subject, name, amount in rows.annotate(Sum("amount")):
         if amount:
             found[batch, subject][name] = round(amount)
     return found
+
+
+def group(apart: bool) -> F | Value:
+    return F("batch") if apart else Value(WHOLE)
 
 
 def _rows(

@@ -9,13 +9,14 @@ from itertools import groupby
 from django.db import connection, transaction
 from django.db.models import Q, QuerySet
 
-from archive.models import Field, Page, Record, UnindexedPage, Value
+from archive.models import Collection, Field, Page, Record, UnindexedPage, Value
 from archive.review import staleness
 from archive.review.counting import recount
 from archive.review.dittos import carry_down
 from archive.review.missed_rows import settle_rows
 from archive.review.repeating import Reach
 from archive.review.settling import settle
+from archive.review.stored import Stored
 
 FETCHED_AT_ONCE = 10
 
@@ -43,24 +44,31 @@ def rows_of(page: Page, only: Q | None = None) -> list[Row]:
 def refresh(page: Page) -> None:
     """Call this with the page locked, after any change to its readings or rows."""
     Page.objects.filter(pk=page.pk, stale=True).update(stale=False)
-    settle(page)
+    settle(Stored(page), _collection_now(page))
     later = carry_down(page)
-    settle_rows(page)
-    for each in (page, *later):
+    settle_rows(stored := Stored(page))
+    for each in (stored, *map(Stored, later)):
         recount(each)
     UnindexedPage.note(page)
 
 
-def refresh_field(field: Field) -> None:
-    """Call this with the page locked, after an answer."""
-    page, keys, later = field.record.page, [field.key], []
-    if reach := settle(page, keys):
+def refresh_field(field: Field, collection: Collection | None = None) -> None:
+    """Call this with the page locked, after an answer. Any `collection` was loaded since."""
+    page, keys = field.record.page, [field.key]
+    changed = [stored := Stored(page, keys)]
+    if reach := settle(stored, collection or _collection_now(page)):
         UnindexedPage.note(page)
     if reach >= Reach.DITTOS:
         later = carry_down(page, keys, onwards=reach == Reach.NEXT_PAGE)
-    for each in (page, *later):
-        recount(each, keys)
+        changed = [Stored(each, keys) for each in (page, *later)]
+    field.value = changed[0].values[field.pk]
+    for each in changed:
+        recount(each)
     staleness.ask_for_upkeep(page.batch.collection_id)
+
+
+def _collection_now(page: Page) -> Collection:
+    return Collection._base_manager.get(pk=page.batch.collection_id)
 
 
 def refresh_stale(pages: QuerySet[Page], seconds: float = math.inf, polite: bool = False) -> bool:

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from archive.models import Answer, Collection, Mode, Note, PageSample, Role, Task
 from archive.review import missed_rows, queue, sampling
+from archive.review.stored import Stored
 from archive.review.suggestions import suggest
 
 from .browsing import expect_field, expect_sent, next_task, sign_in, type_in, view_of
@@ -305,7 +306,7 @@ def test_a_known_answer_is_told_only_afterwards_and_cannot_be_undone(
 
 def test_missed_rows_are_marked_on_the_page(page, start):
     sample = PageSample.objects.create(page=page, chance=1, model_version="test")
-    missed_rows.settle_rows(page)
+    missed_rows.settle_rows(Stored(page))
     Task.objects.filter(field=None).update(priority=0)
     tab = start()
     for y in [30, 90, 150, 150]:

@@ -39,6 +39,7 @@ from archive.models import (
 from archive.processing.storing import store_records
 from archive.review import answers, counting, missed_rows, queue, rows, staleness, tallies
 from archive.review.audit import audit
+from archive.review.stored import Stored
 from archive.review.suggestions import suggest
 from archive.review.tallies import Of
 from archive.review.withdrawal import set_withdrawn
@@ -256,7 +257,7 @@ def check_tallies():
     PageTally.objects.all().delete()
     Tally.objects.all().delete()
     for page in Page.objects.all():
-        counting.recount(page)
+        counting.recount(Stored(page))
     assert {subject: tallies.sums(batches, subject) for subject in Of} == kept
 
 
