@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
 from archive.accounts import embargo
@@ -108,7 +108,9 @@ def contributors(collection: Collection) -> QuerySet[User]:
     """Everyone who has answered, whether or not they are still a member."""
     answers = collection.answers.filter(author=OuterRef("pk"))
     counts = RowCount.objects.filter(task__collection=collection, author=OuterRef("pk"))
-    return User.objects.filter(Exists(answers) | Exists(counts))
+    # With `Exists`, or in no index's order, PostgreSQL would read every answer.
+    answered = Q(pk=Subquery(answers.order_by("way").values("author")[:1]))
+    return User.objects.filter(answered | Q(Exists(counts)))
 
 
 def everyone(collection: Collection) -> list[Membership]:

@@ -19,7 +19,7 @@ from archive.models import (
     Template,
 )
 from archive.review import tallies
-from archive.review.tallies import Of
+from archive.review.tallies import WHOLE, Of
 
 FINISHED = (*BY_PEOPLE, Basis.ACCEPTED)
 
@@ -78,15 +78,14 @@ class Progress:
 
 def of_batches(batches: QuerySet[Batch], template: Template | None = None) -> Progress:
     """With a template, of the pages that follow it or are still to be tried on it."""
-    whole: Counter[str] = Counter()
-    for counts in _by_batch(batches, template).values():
-        whole.update(counts)
-    return _progress(whole)
+    return _progress(_counts(batches, template, apart=False)[WHOLE])
 
 
 def of_each(batches: QuerySet[Batch]) -> Mapping[int, Progress]:
     """By the batch's id, in as many queries as one batch takes."""
-    found = {batch: _progress(counts) for batch, counts in _by_batch(batches, None).items()}
+    found = {
+        batch: _progress(counts) for batch, counts in _counts(batches, None, apart=True).items()
+    }
     return defaultdict(lambda: _progress(Counter()), found)
 
 
@@ -98,7 +97,9 @@ def _progress(counts: Counter[str]) -> Progress:
     )
 
 
-def _by_batch(batches: QuerySet[Batch], template: Template | None) -> dict[int, Counter[str]]:
+def _counts(
+    batches: QuerySet[Batch], template: Template | None, apart: bool
+) -> dict[int, Counter[str]]:
     """Pages are counted as if their jobs were done, and then put right by the few that are not."""
     found: dict[int, Counter[str]] = defaultdict(Counter)
     pages = Page.objects.filter(batch__in=batches)
@@ -106,14 +107,15 @@ def _by_batch(batches: QuerySet[Batch], template: Template | None) -> dict[int, 
         expected = Q(version=None, batch__template=template)
         pages = pages.filter(Q(version__in=template.versions.all()) | expected)
     counted = {"pages": Count("pk"), "unsettled": Count("pk", filter=Q(stale=True))}
-    rows: Iterable[Any] = pages.values("batch").annotate(**counted, **_page_counts("")).order_by()
+    groups = pages.values(group=tallies.group(apart))
+    rows: Iterable[Any] = groups.annotate(**counted, **_page_counts("")).order_by()
     for row in rows:
-        found[row.pop("batch")].update(row)
+        found[row.pop("group")].update(row)
     for row in _unfinished(batches, template):
-        counts = found[row["upload__batch"]]
+        counts = found[row["upload__batch"] if apart else WHOLE]
         counts.subtract({name: row[name] for name in ("read", "misfits")})
         counts.update(failed=row["failed"], busy=row["busy"])
-    tallied = tallies.by_batch(batches, [Of.ROWS, Of.BASIS, Of.OPEN], template)
+    tallied = tallies.by_batch(batches, [Of.ROWS, Of.BASIS, Of.OPEN], template, apart)
     for batch, counts in found.items():
         records, to_check = tallied[batch, Of.ROWS]["records"], tallied[batch, Of.OPEN].total()
         counts.update(tallied[batch, Of.BASIS], records=records, to_check=to_check)

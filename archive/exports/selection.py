@@ -21,7 +21,7 @@ class Selection:
     @property
     def batches(self) -> QuerySet[Batch]:
         batches = self.collection.batches.order_by("pk")
-        return batches if self.batch_ids is None else batches.filter(pk__in=self.batch_ids)
+        return batches if self.batch_ids is None else batches.filter(pk__among=self.batch_ids)
 
     @property
     def pages(self) -> QuerySet[Page]:

@@ -1,5 +1,6 @@
 """Tables and their constraints, one file a subject."""
 
+from archive.models import lookups  # noqa: F401 (it registers them)
 from archive.models.accounts import Invitation, Membership, Role, User
 from archive.models.audits import FieldSample, PageSample, RowCount
 from archive.models.backups import Backup

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from django.conf import settings
+from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.formats import date_format
@@ -10,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from archive.exports.index import Cell, IndexPage, IndexRecord
 from archive.exports.reading import read_record
-from archive.models import Content, Page, Record
+from archive.models import Content, Page, Record, Value
 from archive.search.hits import standing
 from archive.search.spotting import Spot
 from archive.search.visibility import Viewer
@@ -87,7 +88,7 @@ def withheld_keys(viewer: Viewer, records: list[IndexRecord]) -> dict[str, set[s
     acts = {record.uuid: record.uuid for record in records}
     acts |= {record.end.uuid: record.uuid for record in records if record.end}
     keys: dict[str, set[str]] = {record.uuid: set() for record in records}
-    withheld = viewer.withheld().filter(field__record__uuid__in=acts)
+    withheld = Value.objects.filter(pk__among=viewer.withheld(Q(field__record__uuid__in=acts)))
     for uuid, key in withheld.values_list("field__record__uuid", "field__key"):
         keys[acts[str(uuid)]].add(key)
     return keys

@@ -33,8 +33,8 @@ def candidates(viewer: Viewer, ways: list[list[Wanted]], years: Years | None) ->
 def _may_be_in(years: Years, viewer: Viewer) -> Q:
     """A record with no year goes by its batch's, and so does one whose date is withheld."""
     own = Q(first_year__lte=years.last, last_year__gte=years.first)
-    undated = Q(first_year=None, batch__in=years.batches)
-    return own | undated | Q(batch__in=years.batches.intersection(viewer.blind_batches))
+    undated = Q(first_year=None, batch__among=years.batches)
+    return own | undated | Q(batch__among=years.batches.intersection(viewer.blind_batches))
 
 
 def _best_first(holders: Holders, ways: list[list[Wanted]], batches: list[int]) -> Keys:
@@ -62,12 +62,12 @@ def _having(holders: Holders, way: list[Wanted], batches: list[int]) -> tuple[Ke
 def _commonness(wanted: Wanted) -> int:
     if wanted.batches:
         return MOST_COUNTED + 1
-    return Posting.objects.filter(term__in=wanted.variants)[:MOST_COUNTED].count()
+    return Posting.objects.filter(term__among=wanted.variants)[:MOST_COUNTED].count()
 
 
 def _scores_among(keys: Keys, holders: Holders, wanted: Wanted) -> Scores:
     if len(keys) <= FEW:
-        few = Posting.objects.filter(record__in=(keys // BATCHES).tolist())
+        few = Posting.objects.filter(record__among=(keys // BATCHES).tolist())
         holders = Holders(few, by_record=True)
     holding, own = holders.of(wanted)
     scores = np.zeros(len(keys), np.float32)

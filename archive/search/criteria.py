@@ -60,7 +60,7 @@ def years_wanted(query: Query, batches: Keys[int]) -> Years | None:
     first, last = query.years
     terms = Term.objects.filter(text__in=map(str, range(first, last + 1)))
     covers = Q(first_year=None) | Q(first_year__lte=last, last_year__gte=first)
-    covering = Batch.objects.filter(covers, pk__in=batches)
+    covering = Batch.objects.filter(covers, pk__among=batches)
     return Years(
         first, last, *(set(rows.values_list("pk", flat=True)) for rows in (terms, covering))
     )
@@ -79,7 +79,7 @@ def _name(word: str) -> Wanted:
 
 
 def _place(word: str, batches: Keys[int]) -> Wanted:
-    placed = Batch.objects.filter(pk__in=batches).exclude(place="")
+    placed = Batch.objects.filter(pk__among=batches).exclude(place="")
     cited = {
         pk: variant
         for pk, place in placed.values_list("pk", "place")

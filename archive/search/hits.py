@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from archive.models import UNCHECKED, UNSETTLED, Basis, Content, Page, Record, Value
@@ -52,8 +53,8 @@ def hits(viewer: Viewer, matches: Sequence[Match]) -> list[Hit]:
     pks = [pk for act in acts.values() for pk in act]
     seen = list(viewer.records(pks).values_list("pk", flat=True))
     public = set(Viewer(None).records(pks).values_list("pk", flat=True))
-    withheld = viewer.withheld().filter(field__record__in=seen).values_list("pk", flat=True)
-    values = Value.objects.filter(field__record__in=seen).exclude(pk__in=list(withheld))
+    of_seen = Q(field__record__among=seen)
+    values = Value.objects.filter(of_seen).exclude(pk__among=viewer.withheld(of_seen))
     shown: dict[int, list[Value]] = defaultdict(list)
     values = values.select_related("field__record", "ditto_of__field__record")
     for value in values.prefetch_related("field__record__page", "ditto_of__field__record__page"):

@@ -41,7 +41,7 @@ class Holders:
     def _fetch(self, kinds: tuple[int, ...], terms: Iterable[int]) -> None:
         new = [term for term in terms if (kinds, term) not in self._fetched]
         self._fetched |= {(kinds, term): {} for term in new}
-        postings = self.postings.filter(word__in=new, kind__in=kinds)
+        postings = self.postings.filter(word__among=new, kind__in=kinds)
         joined = Joined(F("record") * BATCHES + F("batch"))
         for term, other, text in postings.values_list("word", "alternative").annotate(keys=joined):
             self._fetched[kinds, term][other] = np.fromstring(text or "", np.int64, sep=" ")

@@ -46,7 +46,7 @@ def matches(
     """Those of the records that match on what the viewer may search."""
     terms = {term for way in ways for wanted in way for term in wanted.variants}
     dates = Q(kind=Posting.Kind.YEAR) if years else Q()
-    postings = viewer.postings(records, Q(word__in=terms) | dates)
+    postings = viewer.postings(records, Q(word__among=terms) | dates)
     words = defaultdict(list)
     for row in postings.values_list("record", "term", "kind", "alternative", "value"):
         words[row[0]].append(_Word(*row[1:]))

@@ -4,7 +4,7 @@ import dataclasses
 from dataclasses import dataclass
 
 import numpy as np
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.db.models.functions import Length
 
 from archive.models import Field, Page, WordVectors
@@ -134,7 +134,7 @@ def _best(viewer: Viewer, found: list[_Alike], look: Look) -> list[Spot]:
 def _withheld(viewer: Viewer, pages: list[Page]) -> set[int]:
     """The fields that a volunteer may not see. The query is costly, however few the pages."""
     keyed = [page for page in pages if page.batch.collection_id in viewer.blind_in]
-    return set(viewer.withheld().filter(field__record__page__in=keyed).values_list("pk", flat=True))
+    return viewer.withheld(Q(field__record__page__in=keyed))
 
 
 def _searchable(

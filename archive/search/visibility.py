@@ -66,14 +66,14 @@ class Viewer:
         return [pk for pk, collection in self.batches.items() if collection in self.blind_in]
 
     def pages(self) -> QuerySet[Page]:
-        pages = Page.objects.filter(batch__in=self.batches)
+        pages = Page.objects.filter(batch__among=self.batches)
         kept_back = Q(withdrawn=True) | SECOND_SCAN
         return pages.exclude(kept_back & Q(batch__collection__in=self.stranger_in))
 
     def records(self, among: list[int]) -> QuerySet[Record]:
         # With the batch as a sum, the database goes by the records and not by all the batches.
-        records = Record.objects.filter(pk__in=among, removed=False).order_by()
-        records = records.alias(batch=F("page__batch") + 0).filter(batch__in=self.batches)
+        records = Record.objects.filter(pk__among=among, removed=False).order_by()
+        records = records.alias(batch=F("page__batch") + 0).filter(batch__among=self.batches)
         withdrawn = Q(withdrawn=True) | Q(page__withdrawn=True)
         return records.exclude(withdrawn & Q(page__batch__collection__in=self.stranger_in))
 
@@ -83,7 +83,7 @@ class Viewer:
         People's checks end the alternatives.
         """
         # With the term as a sum, the database goes by the records.
-        indexed = Posting.objects.alias(word=F("term") + 0).filter(wanted, record__in=among)
+        indexed = Posting.objects.alias(word=F("term") + 0).filter(wanted, record__among=among)
         postings = indexed.filter(
             Q(source=F("value")) | Q(source=F("value__ditto_of")),
             Q(alternative=False) | ~Q(source__basis__in=CHECKED),
@@ -91,39 +91,56 @@ class Viewer:
         if not (self.blind_in or self.stranger_in):
             return postings
         # In steps, since no database plans so many joins well.
-        values = set(indexed.values_list("value", flat=True))
-        withheld = self.withheld().filter(pk__in=values).values_list("pk", flat=True)
-        return postings.exclude(value__in=list(withheld))
+        values = Q(pk__among=set(indexed.values_list("value", flat=True)))
+        return postings.exclude(value__among=self.withheld(values))
 
-    def withheld(self) -> QuerySet[Value]:
-        """Of the records that the viewer may see, the values that they may not."""
-        return self._withheld.all()
+    def withheld(self, among: Q) -> set[int]:
+        """Of some values of records that the viewer may see, those that they may not."""
+        if not (self.blind_in or self.stranger_in):
+            return set()
+        contents = dict(self._open_or_dittos.filter(among).values_list("pk", "content"))
+        dittos = {pk for pk, content in contents.items() if content == Content.DITTO}
+        withheld = contents.keys() - dittos
+        if dittos:  # whose rules cost more to put to the database than all the rest
+            withheld |= set(
+                self._hidden_dittos.filter(pk__among=dittos).values_list("pk", flat=True)
+            )
+        return withheld
 
     @cached_property
-    def _withheld(self) -> QuerySet[Value]:
-        collection, source = "field__record__page__batch__collection__in", "ditto_of__field__record"
-        repeats_withdrawn = Q(**{f"{source}__withdrawn": True}) | Q(
-            **{f"{source}__page__withdrawn": True}
+    def _open_or_dittos(self) -> QuerySet[Value]:
+        return Value.objects.filter(
+            (self._of(self.blind_in) & self._asked) | Q(content=Content.DITTO)
         )
-        hidden = Q(**{collection: self.stranger_in}) & repeats_withdrawn
+
+    @cached_property
+    def _hidden_dittos(self) -> QuerySet[Value]:
+        hidden = self._of(self.stranger_in) & embargo.REPEATS_WITHDRAWN
         if self.blind_in:
-            asked = _is_open() | self._heading_is_asked | _repeats_an_open_cell()
-            hidden |= Q(**{collection: self.blind_in}) & asked
+            hidden |= self._of(self.blind_in) & (self._asked | _repeats_an_open_cell())
         return Value.objects.filter(hidden)
 
+    def _of(self, collections: list[int]) -> Q:
+        """Of values. Mostly the viewer is the same in all collections, which saves four joins."""
+        if collections == self.collections:
+            return Q()
+        return Q(field__record__page__batch__collection__in=collections)
+
     @cached_property
-    def _heading_is_asked(self) -> Q:
+    def _asked(self) -> Q:
         """Every row has a copy of a heading's value, but only one copy has the task."""
         versions = defaultdict(list)
         for version in TemplateVersion.objects.filter(template__collection__in=self.blind_in):
             versions[version.definition.heading_ids].append(version.pk)
+        if not any(versions):
+            return _is_open()
         in_heading = Q(pk__in=[])
         for keys, pks in versions.items():
             in_heading |= Q(field__key__in=keys, field__record__page__version__in=pks)
         asked = _open_tasks().filter(
             page=OuterRef("field__record__page"), field__key=OuterRef("field__key")
         )
-        return in_heading & Q(Exists(asked))
+        return _is_open() | (in_heading & Q(Exists(asked)))
 
 
 def _open_tasks() -> QuerySet[Task]:

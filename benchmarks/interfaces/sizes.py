@@ -75,7 +75,7 @@ def _browsing(at_length: bool) -> list[Timing]:
     collection, rounds = Collection.objects.get(), 20 if at_length else 4
     if at_length:
         found = [*browsing.pages(collection, rounds), *browsing.searches(rounds)]
-        return [*found, *browsing.keying(collection, 200)]
+        return [*found, *browsing.keying(collection, 500)]
     with transaction.atomic():
         found = [*browsing.pages(collection, rounds), *browsing.searches(rounds)]
         found += browsing.keying(collection, 20)

@@ -159,7 +159,7 @@ def test_a_search_does_not_wait_for_the_index(page, archivist):
 
 def test_the_closest_are_kept_when_there_are_too_many(batch, archivist, monkeypatch):
     monkeypatch.setattr(finding, "MOST_MATCHES", 2)
-    monkeypatch.setattr(finding, "CHECKED_AT_ONCE", 3)
+    monkeypatch.setattr(finding, "CHECKED_AT_FIRST", 3)
     page = surnames(batch, *["Marlin"] * 5, "Martin")
     for row in range(1, 5):
         with_alternatives(page, row, "Martin")
