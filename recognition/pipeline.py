@@ -19,7 +19,8 @@ from recognition.handwriting.reader import Reader
 from recognition.handwriting.words import likeliest_language, read_words
 from recognition.images import open_grey
 from recognition.layout.page import lay_out
-from recognition.layout.scaling import put_right
+from recognition.layout.proposal import Proposal, propose
+from recognition.layout.scaling import look_at, put_right
 from recognition.model import Model, load_model
 from recognition.prose.records import prose_records
 from recognition.record_templates import RecordTemplate
@@ -32,7 +33,7 @@ def find_layout(
     scan: Grey, model: Model, template: RecordTemplate | None = None, turns: int | None = None
 ) -> Layout:
     """It finds which way up the scan goes, unless it is told the `turns`."""
-    layout = lay_out(scan, model.page_network, template, turns)
+    layout = lay_out(scan, look_at(scan, model.page_network, turns), template, turns)
     if template and template.kind == "prose":  # a name may be on any line
         return replace(layout, lines=tuple(replace(line, careful=True) for line in layout.lines))
     if not (template and template.spots and (layout.rows or template.kind == "form")):
@@ -79,6 +80,15 @@ def process_page(
     return PageResult(
         layout, reading, extract_records(layout, reading, model, template) if template else ()
     )
+
+
+def survey_page(scan: Grey, model: Model, turns: int | None = None) -> tuple[PageResult, Proposal]:
+    """The page as it reads with no template, and a draft of one for it."""
+    view = look_at(scan, model.page_network, turns)
+    layout = lay_out(scan, view, None, turns)
+    reading = read_lines(scan, layout, model)
+    proposal = propose(view, layout, reading, model.vocabulary.common_words)
+    return PageResult(layout, reading), proposal
 
 
 def process_scans(

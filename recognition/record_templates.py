@@ -29,6 +29,7 @@ Fact = Literal[
     "name", "sex", "age", "months", "occupation", "relationship", "household", "event", "birth",
     "baptism", "marriage", "death", "burial", "residence", "other",
 ]  # fmt: skip
+TALLEST_ROW = 12
 Area = tuple[int, int, int, int]  # left, top, right and bottom, in the sample page's pixels
 
 
@@ -45,6 +46,8 @@ class Field(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaul
     word_list: Literal["", "relationships", "occupations", "counties"] = ""
     marks: tuple[str, ...] = ()  # what a clerk may add after a listed value, which is left out
     printed: bool = False  # the blank form has it already, so it is no sign of a record
+    on_lines: tuple[int, ...] = ()  # of a tall row, from 1; with none, it may be on any
+    after: str = ""  # what the blank form prints before it in its cell, which is left out
     # In prose, the tags of the words that fill it. A `choice` with none names the record's kind.
     categories: tuple[str, ...] = ()
     persons: tuple[str, ...] = ()  # the first of these that the act has; with none, anyone
@@ -128,6 +131,7 @@ class RecordTemplate(msgspec.Struct, frozen=True, forbid_unknown_fields=True, om
     years: tuple[int, int] = (1500, 2100)
     body: Area | None = None  # the table below its printed heading
     lines: Annotated[int, msgspec.Meta(ge=0, le=200)] = 0  # ruled rows; 0 finds rows from writing
+    row_height: Annotated[int, msgspec.Meta(ge=1, le=TALLEST_ROW)] = 1  # in lines of writing
     columns: tuple[Column, ...] = ()
     spots: tuple[Spot, ...] = ()
     anchors: tuple[Anchor, ...] = ()
@@ -159,6 +163,14 @@ class RecordTemplate(msgspec.Struct, frozen=True, forbid_unknown_fields=True, om
     @property
     def read_columns(self) -> list[int]:
         return [number for number, column in enumerate(self.columns) if column.is_read]
+
+    def fields_by_tiers(self, column: int) -> dict[tuple[int, ...], list[str]]:
+        """A column's fields, by the lines of the row that they share, which count from 0."""
+        shared: dict[tuple[int, ...], list[str]] = {}
+        for name in self.columns[column].fields:
+            lines = set(self.field(name).on_lines or range(1, self.row_height + 1))
+            shared.setdefault(tuple(sorted(line - 1 for line in lines)), []).append(name)
+        return shared
 
     def field(self, field_id: str) -> Field:
         return next(field for field in self.fields if field.id == field_id)

@@ -93,10 +93,34 @@ class Rule:
 
 
 @dataclass(frozen=True)
+class Tier:
+    """The room for one line of writing in a tall cell."""
+
+    box: Box
+    lines: tuple[int, ...]  # their places in Layout.lines; a second may be squeezed in
+    marked: float
+
+
+@dataclass(frozen=True)
 class Cell:
     box: Box
     line: int | None  # its place in Layout.lines, if anything may be written there
     marked: float = 0  # in a grid or a tick column, the chance that it holds ink
+    tiers: tuple[Tier, ...] = ()  # a tall cell has these, from the top, and no `line`
+
+    @property
+    def lines(self) -> tuple[int, ...]:
+        """From top to bottom."""
+        if self.line is not None:
+            return (self.line,)
+        return tuple(line for tier in self.tiers for line in tier.lines)
+
+    def part(self, tiers: Iterable[int]) -> "Cell":
+        """What it has in these tiers. A cell of one line is whole."""
+        if not self.tiers:
+            return self
+        own = tuple(self.tiers[tier] for tier in tiers)
+        return Cell(Box.around(t.box for t in own), None, max(t.marked for t in own), own)
 
 
 @dataclass(frozen=True)
@@ -106,6 +130,10 @@ class Row:
     ruled: bool = False  # it is cut from the printed grid, and may be empty
     struck: bool = False
     across: int | None = None  # the line that is written across it, whatever the columns
+
+
+def lines_in(rows: Iterable[Row]) -> set[int]:
+    return {line for row in rows for cell in row.cells for line in cell.lines}
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,8 @@ RESERVED_IDS = {
 
 def check(template: "RecordTemplate") -> None:
     """The first rule that is broken raises a ValueError, which msgspec passes on as its own."""
-    for rule in (_check_prose, _check_ids, _check_choices, _check_columns, _check_extents):
+    rules = _check_prose, _check_ids, _check_choices, _check_columns, _check_lines, _check_extents
+    for rule in rules:
         rule(template)
 
 
@@ -78,6 +79,24 @@ def _check_columns(template: "RecordTemplate") -> None:
         raise ValueError(
             gettext("a table needs `columns` with fields in them, and a form has none")
         )
+
+
+def _check_lines(template: "RecordTemplate") -> None:
+    for field in template.fields:
+        if not all(1 <= line <= template.row_height for line in field.on_lines):
+            raise ValueError(
+                gettext("“{label}” is on a line that a row of {count} does not have").format(
+                    label=field.label, count=template.row_height
+                )
+            )
+    for number in range(len(template.columns)):
+        taken = [tier for tiers in template.fields_by_tiers(number) for tier in tiers]
+        if len(taken) > len(set(taken)):
+            raise ValueError(
+                gettext(
+                    "in column {number}, any two fields must be on the same lines or share none"
+                ).format(number=number + 1)
+            )
 
 
 def _check_extents(template: "RecordTemplate") -> None:

@@ -89,7 +89,7 @@ def preview(request: Request, page: Page) -> HttpResponse:
 @never_cache
 @requires(Role.ARCHIVIST, Trial)
 def trial(_request: Request, trial: Trial) -> HttpResponse:
-    return JsonResponse({"result": trial.result, "error": trial.error})
+    return JsonResponse({"result": trial.result, "error": trial.error and _(trial.error)})
 
 
 @require_POST

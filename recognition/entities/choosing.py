@@ -30,6 +30,10 @@ UNLISTED = {"choice": 1e-4, "age": 1e-3, "number": 0.3, "place": 0.1, "text": 0.
 SPELLING_WEIGHT = 0.8
 CLOSE_FIT = -2.5  # nats below the free reading, within which nothing unlisted is looked for
 PULL, UPLOADED_PULL = 8.0, 4.5  # nats, for a shipped entry and one from an archivist's list
+WEAKEST_PULL = 2.0
+SOME_TO_MOST = (0.35, 0.6)  # shares of a column's places that are several unlisted words
+ELSEWHERE = 0.2  # in rows: how much the other regions count against those on the page
+WORD, PLAIN = 4, 0.9  # letters, and the nats that each may lose
 KEPT = 14
 FAINTEST_RIVAL = 5e-4
 LONGEST_SILENCE = 3  # frames of bare paper that are kept, for letters that the reader missed
@@ -80,19 +84,51 @@ class MenuDecoder:
         rows = list(map(self._listed, spans, probs))
         close = 1 if self.field.type == "number" else math.exp(CLOSE_FIT)
         odd = [n for n, row in enumerate(rows) if max(row.values())[0] < close]
+        rows = self._by_region(rows)
+        pull = self._pull(rows, spans)
         for n, (written, spelling) in zip(
             odd, self._unlisted([spans[n] for n in odd]), strict=True
         ):
             if written and written not in rows[n]:
                 fit = math.exp(log_fits(probs[n], [to_symbols(written)])[0])
                 prior = UNLISTED[self.field.type] * math.exp(SPELLING_WEIGHT * max(spelling, -200))
-                rows[n][written] = (fit, max(prior, self._least_prior(rows[n])))
+                rows[n][written] = (fit, max(prior, self._least_prior(rows[n], pull)))
         return rows
 
-    def _least_prior(self, listed: Options) -> float:
+    def _by_region(self, rows: list[Options]) -> list[Options]:
+        """The places that are plainly written say which country the others are likely to be in."""
+        regions, shares = self.menu.regions, self.menu.region_shares()
+        seen = Counter(regions[w] for row in rows if (w := _plain_word(row)) in regions)
+        if not seen:
+            return rows
+        factors = {
+            region: (seen[region] * shares.total() / share + ELSEWHERE) / (seen.total() + ELSEWHERE)
+            for region, share in shares.items()
+        }
+        return [
+            {
+                w: (fit, prior * factors.get(regions.get(w, ""), 1))
+                for w, (fit, prior) in row.items()
+            }
+            for row in rows
+        ]
+
+    def _pull(self, rows: list[Options], spans: Sequence[Span]) -> float:
+        """A column of addresses is not to be drawn to single states and countries."""
+        if self.field.type != "place":
+            return PULL
+        addresses = [
+            " " in to_symbols(span.text) and not _plain_word(row)
+            for row, span in zip(rows, spans, strict=True)
+            if len(span.text) >= WORD
+        ]
+        share = sum(addresses) / (len(addresses) + 2)
+        return float(np.interp(share, SOME_TO_MOST, [PULL, WEAKEST_PULL]))
+
+    def _least_prior(self, listed: Options, pull: float) -> float:
         """What is clearly written beats an entry of the menu, however common that is."""
         best = max(listed, key=lambda written: math.prod(listed[written]))
-        return listed[best][1] * math.exp(-UPLOADED_PULL if best in self.menu.uploaded else -PULL)
+        return listed[best][1] * math.exp(-UPLOADED_PULL if best in self.menu.uploaded else -pull)
 
     def _listed(self, span: Span, probs: Floats) -> Options:
         tried, fits = self.menu.fits(probs, to_symbols(span.text))
@@ -142,6 +178,13 @@ class MenuDecoder:
         if self.field.type == "number" and self.field.sorted:
             share, above = NEXT_NUMBER, [str(int(n) + 1) if n.isdecimal() else "?" for n in above]
         return np.asarray(1 - share + share * np.equal.outer(above, row) / (priors + 0.002))
+
+
+def _plain_word(options: Options) -> str:
+    """The entry that is written, if it is long enough for that to be no accident."""
+    best = max(options, key=lambda written: math.prod(options[written]))
+    plain = len(best) >= WORD and options[best][0] > math.exp(-PLAIN * len(best))
+    return best if plain else ""
 
 
 def _shortened(probs: Floats) -> Floats:

@@ -11,7 +11,7 @@ from os.path import commonprefix
 
 import numpy as np
 
-from recognition.arrays import Floats
+from recognition.arrays import Floats, thinned
 from recognition.entities.chains import marginals
 from recognition.handwriting.alignment import log_fits
 from recognition.handwriting.lexicon import Lexicon
@@ -37,9 +37,7 @@ def misread_initials(
             if word[length:]:
                 groups.setdefault(word[: max(length, 2)], []).append(row)
         for rows in groups.values():
-            seen = [
-                _seen(probs[n], names[n], length) for n in rows[:: len(rows) // ROWS_WEIGHED + 1]
-            ]
+            seen = [_seen(probs[n], names[n], length) for n in thinned(rows, ROWS_WEIGHED)]
             gain = _gains(sorted({words[row] for row in rows}), length, lexicon) + np.mean(seen, 0)
             gains[rows, length - 1] = (gain - MISREADING) / len(rows)
     for row, word in enumerate(words):

@@ -2,6 +2,7 @@
 
 A line of `lists/LANGUAGE.NAME.txt` is a weight, then either `Standard = Spelling | Spelling` or
 `Value | Value`. A spelling that is listed under two standards is ambiguous, and stands for itself.
+A line `[Name]` starts a region, whose entries tend to come together on a page; `[]` ends it.
 """
 
 import functools
@@ -18,6 +19,7 @@ OTHER_SPELLINGS = 0.5  # their weight together, against the standard spelling's
 class Entry:
     standard: str
     weight: float  # a rough relative frequency
+    region: str = ""
 
 
 @functools.cache
@@ -37,12 +39,17 @@ def listed(language: str, name: str) -> dict[str, Entry]:
 def spellings(language: str, name: str) -> Iterator[tuple[str, Entry]]:
     """Each spelling with each of its meanings, in the file's order."""
     path = FOLDER / f"{language}.{name}.txt"
+    region = ""
     for line in path.read_text("utf-8").splitlines() if path.exists() else ():
         if not line or line.startswith("#"):
+            continue
+        if line.startswith("["):
+            region = line.strip("[]")
             continue
         weight, _, rest = line.partition(" ")
         values, _, others = rest.partition(" = ")
         for value in values.split(" | "):
-            yield value, Entry(value, float(weight))
+            yield value, Entry(value, float(weight), region)
         for other in others.split(" | ") if others else ():
-            yield other, Entry(values, OTHER_SPELLINGS * float(weight) / (others.count("|") + 1))
+            share = OTHER_SPELLINGS / (others.count("|") + 1)
+            yield other, Entry(values, share * float(weight), region)

@@ -1,6 +1,7 @@
 """The values that a field is expected to have, each with its prior chance."""
 
 import functools
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -8,7 +9,7 @@ import numpy as np
 from rapidfuzz import fuzz, process
 
 from recognition.arrays import Floats, Integers
-from recognition.entities.listed import listed
+from recognition.entities.listed import Entry, listed
 from recognition.handwriting.alignment import Spellings, blank_start
 from recognition.handwriting.lattice import to_symbols
 from recognition.record_templates import Field
@@ -28,9 +29,11 @@ class Menu:
         weights: Mapping[str, float],
         marks: tuple[str, ...] = (),
         uploaded: frozenset[str] = frozenset(),
+        regions: Mapping[str, str] | None = None,
     ) -> None:
         """Of spellings that differ only in case or punctuation, the commonest stands for all."""
         self.uploaded = uploaded  # from an archivist's list
+        self.regions = regions or {}  # by spelling, for those that have one
         firsts: dict[str, str] = {}
         totals: dict[str, float] = {}
         for written in sorted(weights, key=lambda written: -weights[written]):
@@ -42,6 +45,13 @@ class Menu:
         self.priors = np.array(list(totals.values())) / (sum(totals.values()) or 1)
         short = 0 < sum(map(len, self.symbols)) <= LONGEST_TRIED_WHOLE
         self._whole = Spellings(self.symbols) if short else None
+
+    def region_shares(self) -> Counter[str]:
+        shares: Counter[str] = Counter()
+        for written, prior in zip(self.written, self.priors.tolist(), strict=True):
+            if written in self.regions:
+                shares[self.regions[written]] += prior
+        return shares
 
     def fits(self, probs: Floats, reading: str) -> tuple[Integers, Floats]:
         """The entries worth trying, and the chance of `probs` under each."""
@@ -71,6 +81,7 @@ def menu_for(field: Field, language: str, vocabulary: Vocabulary) -> Menu:
 @functools.lru_cache(maxsize=64)
 def _menu(field: _Asked, language: str, vocabulary: Vocabulary) -> Menu:
     parts = [{choice: rank**-1.3 for rank, choice in enumerate(field.choices, 1)}]
+    entries: Mapping[str, Entry] = {}
     if field.word_list or field.type == "place":
         entries = (
             listed(language, field.word_list) if field.word_list else vocabulary.places(language)
@@ -86,7 +97,8 @@ def _menu(field: _Asked, language: str, vocabulary: Vocabulary) -> Menu:
         for written, weight in part.items():
             weights[written] = weights.get(written, 0) + weight / whole
     uploaded = frozenset(vocabulary.lists.get("place", ())) - set(listed(language, "places"))
-    return Menu(weights, field.marks, uploaded)
+    regions = {written: entry.region for written, entry in entries.items() if entry.region}
+    return Menu(weights, field.marks, uploaded, regions)
 
 
 def _ages() -> dict[str, float]:

@@ -9,7 +9,16 @@ from recognition.entities.suspects import Suspicion
 from recognition.entities.tables import table_records
 from recognition.layout.blocks import blocks_of
 from recognition.record_templates import RecordTemplate
-from recognition.results import Box, FieldReading, Layout, LineReading, PageReading, Record, Row
+from recognition.results import (
+    Box,
+    FieldReading,
+    Layout,
+    LineReading,
+    PageReading,
+    Record,
+    Row,
+    lines_in,
+)
 from recognition.vocabulary import Vocabulary
 
 # In row heights.
@@ -102,7 +111,7 @@ def _notes(page: Suspicion, taken: Sequence[Box]) -> list[tuple[_Place, Record]]
 
 
 def _loose_lines(layout: Layout, reading: PageReading) -> Iterator[tuple[Box, LineReading]]:
-    held = {line for row in layout.rows for line in (row.across, *(c.line for c in row.cells))}
+    held = {row.across for row in layout.rows} | lines_in(layout.rows)
     for number, (line, read) in enumerate(zip(layout.lines, reading.lines, strict=True)):
         if number not in held:
             yield line.box, read

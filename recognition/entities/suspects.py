@@ -10,14 +10,13 @@ import numpy as np
 from rapidfuzz import fuzz, process
 
 from recognition.arrays import Floats
-from recognition.entities.body import LEAST_WRITING, key_columns, names_in, written_cells
+from recognition.entities.body import LEAST_WRITING, hand_in, key_columns, names_in, written_cells
 from recognition.handwriting.lattice import Lattice, to_symbols
 from recognition.handwriting.lettering import SHORTEST_WORD, Hand, lettered
 from recognition.record_templates import RecordTemplate
 from recognition.results import Layout, LineReading, PageReading, Row
 from recognition.vocabulary import Vocabulary
 
-SAMPLED_ROWS = 20
 ECHO_LIKENESS = 75
 SQUEEZED, CRAMPED = 0.7, 0.88  # of a hand's usual width: between two rows, and in a margin
 LIKELY_NAME, SURE_NAME = 2.0, 3.0  # log odds against an ordinary word
@@ -35,9 +34,7 @@ class Suspicion:
 
     @functools.cached_property
     def hand(self) -> Hand:
-        rows = self.rows[:: len(self.rows) // SAMPLED_ROWS + 1]
-        lines = [line for row in rows for line in self._key_lines(row, self.reading)]
-        return Hand.of(word for line in lines for word in lettered(Lattice.unpack(line.lattice)))
+        return hand_in(self.rows, self.reading, self.template)
 
     @functools.cached_property
     def _columns(self) -> list[tuple[str, ...]]:
@@ -79,8 +76,8 @@ class Suspicion:
         return bool(pairs) or odds.max() > LIKELY_NAME
 
     def _key_lines(self, row: Row, reading: PageReading) -> list[LineReading]:
-        numbers = (row.cells[column].line for column in key_columns(self.template))
-        return [reading.lines[number] for number in numbers if number is not None]
+        cells = (row.cells[column] for column in key_columns(self.template))
+        return [reading.lines[number] for cell in cells for number in cell.lines]
 
     def _written(self, line: LineReading, width: float = 1) -> list[str]:
         """Its words, if most of it is like the page's hand."""

@@ -10,12 +10,15 @@ from recognition.entities.agreement import reconciled
 from recognition.entities.body import LEAST_WRITING, body_rows, names_in, written_cells
 from recognition.entities.cells import Place, column_places
 from recognition.entities.decoders import decoder_for
+from recognition.entities.dittos import with_scrawls
 from recognition.entities.guesses import Decoder, Guess
 from recognition.entities.signals import first_reading, with_signals
 from recognition.entities.values import is_ditto
 from recognition.record_templates import NAME_TYPES, Field, RecordTemplate
 from recognition.results import Box, FieldReading, Layout, PageReading, Record, Row
 from recognition.vocabulary import Vocabulary
+
+SURE_INK = 0.7
 
 
 def table_records(
@@ -33,8 +36,12 @@ def table_records(
     places: dict[str, list[Place]] = {}
     for number, column in enumerate(template.columns):
         if column.is_read:
-            cells = [row.cells[number] for row in rows]
-            places |= column_places(cells, column, layout, reading, decoders)
+            for tiers, names in template.fields_by_tiers(number).items():
+                cells = [row.cells[number].part(tiers) for row in rows]
+                sharing = [template.field(name) for name in names]
+                places |= column_places(
+                    cells, sharing, template.language, layout, reading, decoders
+                )
     guesses = [
         reconciled(row, template.agreements, vocabulary)
         for row in _guesses(places, decoders, template)
@@ -95,7 +102,9 @@ def _guesses(
     """Columns that hold the same kind of value, such as three birthplaces, are read as one."""
     alike: dict[Field, list[str]] = {}
     for name in places:
-        kind = msgspec.structs.replace(template.field(name), id="", label="", instructions="")
+        kind = msgspec.structs.replace(
+            template.field(name), id="", label="", instructions="", on_lines=(), after=""
+        )
         alike.setdefault(template.field(name) if kind.sorted else kind, []).append(name)
     columns = {}
     for names in alike.values():
@@ -104,11 +113,15 @@ def _guesses(
         ]
         read = dict(zip(spans, decoders[names[0]].read(spans), strict=True))
         for name in names:
-            columns[name] = [
-                read.get(p.span) or Guess(p.span.text, "", 1) if p.span else Guess(confidence=1)
-                for p in places[name]
-            ]
+            guesses = [read[p.span] if p.span in read else _unread(p) for p in places[name]]
+            scrawls = [p.span.text if p.span and p.inked > SURE_INK else "" for p in places[name]]
+            columns[name] = with_scrawls(guesses, scrawls, template.field(name), template.language)
     return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+
+
+def _unread(place: Place) -> Guess:
+    """A ditto or a blank."""
+    return Guess(place.span.text if place.span else '"' * place.dittoed, "", 1)
 
 
 def _field(

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from recognition.record_templates import Anchor, Area, Spot
-from recognition.results import Box, Layout, PageReading, Word
+from recognition.results import Box, Layout, PageReading, Word, lines_in
 from recognition.text import fold
 
 SURE = 0.5
@@ -19,7 +19,7 @@ def propose_anchors(
     """Runs of surely read words outside the spots and the table, those nearest a spot first."""
     if not spots:
         return ()
-    in_table = {cell.line for row in layout.rows for cell in row.cells}
+    in_table = lines_in(layout.rows)
     anchors = [
         _anchor(run)
         for number, line in enumerate(reading.lines)

@@ -14,7 +14,7 @@ from recognition.forms.writing import Frame, writing_in
 from recognition.handwriting.engine import Engine
 from recognition.layout.tracing import Trace
 from recognition.record_templates import RecordTemplate, Spot
-from recognition.results import Box, Entry, Layout, Line
+from recognition.results import Box, Entry, Layout, Line, lines_in
 
 PRINT_SIZES = (0.9, 0.55)  # of a line's size, which the handwriting beside the print inflates
 SIZE_IN_LETTERS = 4.2
@@ -60,7 +60,7 @@ def _body_fit(layout: Layout, template: RecordTemplate) -> list[Fit]:
 def _heading_lines(layout: Layout, template: RecordTemplate, body: Sequence[Fit]) -> list[Line]:
     """The lines that may be print: neither the table's nor far from its heading."""
     rows = [row for n, row in enumerate(layout.rows) if row.ruled or n >= TAKEN_FOR_ROWS]
-    in_table = {cell.line for row in rows for cell in row.cells}
+    in_table = lines_in(rows)
     lines = [line for number, line in enumerate(layout.lines) if number not in in_table]
     for fit in body:
         boxes = [each.box for each in template.spots + template.anchors]

@@ -4,7 +4,7 @@ import functools
 import math
 import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import msgspec
@@ -44,6 +44,12 @@ class Lattice:
 
     def x_at(self, frame: float) -> float:
         return self.left + (self.right - self.left) * frame / len(self.log_probs)
+
+    def silent_before(self, frame: int) -> "Lattice":
+        log_probs = self.log_probs.copy()
+        log_probs[:frame] = FLOOR
+        log_probs[:frame, BLANK] = 0
+        return replace(self, log_probs=log_probs)
 
     @functools.cached_property
     def path(self) -> list[tuple[str, int]]:
@@ -121,6 +127,19 @@ class Span:
     @property
     def folded(self) -> Floats:
         return self.lattice.folded[self.start : self.stop]
+
+
+def joined(parts: Sequence[Lattice]) -> Lattice:
+    """End to end, with a space between. Engines that give only text differ in their alphabets."""
+    space = Lattice.of_text(" ", [1], 0, 0)
+    spaced = [each for part in parts for each in (space, part)][1:]
+    alphabet = list(dict.fromkeys(character for part in spaced for character in part.alphabet))
+    blocks = []
+    for part in spaced:
+        block = np.full((len(part.log_probs), len(alphabet)), FLOOR, np.float32)
+        block[:, [alphabet.index(character) for character in part.alphabet]] = part.log_probs
+        blocks.append(block)
+    return Lattice(np.vstack(blocks), alphabet, parts[0].left, parts[-1].right)
 
 
 def codes_of(symbols: str) -> Integers:

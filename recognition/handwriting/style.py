@@ -3,9 +3,9 @@
 import cv2
 import numpy as np
 
-from recognition.arrays import Grey
+from recognition.arrays import Grey, thinned
 from recognition.handwriting.crops import cut_line
-from recognition.results import Layout, PageReading
+from recognition.results import Layout, PageReading, lines_in
 
 MOST_LINES, FEWEST_LETTERS = 40, 5
 DIRECTIONS = 12
@@ -15,7 +15,7 @@ WIDTH_WEIGHT = 0.25
 def hand_of(page: Grey, layout: Layout, reading: PageReading) -> tuple[float, ...]:
     """The directions of its strokes and the width of its letters. Empty, if little is written."""
     long = [n for n, line in enumerate(reading.lines) if len(line.text) >= FEWEST_LETTERS]
-    in_rows = {cell.line for row in layout.rows for cell in row.cells}
+    in_rows = lines_in(layout.rows)
     lines = (
         [layout.lines[n] for n in long if n in in_rows]
         or [line for entry in layout.entries for line in entry.lines]
@@ -24,7 +24,7 @@ def hand_of(page: Grey, layout: Layout, reading: PageReading) -> tuple[float, ..
     if not lines:
         return ()
     strokes = np.zeros(DIRECTIONS)
-    for line in lines[:: len(lines) // MOST_LINES + 1]:
+    for line in thinned(lines, MOST_LINES):
         ink = cv2.GaussianBlur(cut_line(page, np.array(line.baseline), line.size), (0, 0), 0.8)
         strength, angle = cv2.cartToPolar(
             cv2.Sobel(ink, cv2.CV_32F, 1, 0), cv2.Sobel(ink, cv2.CV_32F, 0, 1)

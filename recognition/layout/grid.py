@@ -13,6 +13,7 @@ from recognition.record_templates import RecordTemplate
 
 PITCH_TOLERANCE = 0.13
 LEAST_FIT, SURE_FIT = 0.68, 0.85
+ALL_RULED = 1.2  # the fit of rows that lack hardly a rule
 MOST_TABLES = 2
 USUAL_RISE = 0.15  # of a baseline above its row's lower rule, in row heights
 # In line sizes.
@@ -65,9 +66,21 @@ def _grid_from(
     if template.lines and template.body:
         left, top, right, bottom = template.body
         pitch = np.ptp(xs) * (bottom - top) / (right - left) / template.lines
-        return _ruled_rows(view, columns, downs, pitch, template.lines)
+        return _whole_rows(view, columns, downs, pitch, template)
     headed = any(column.heading for column in template.columns)
     return _written_rows(view, columns, downs, size, headed)
+
+
+def _whole_rows(
+    view: View, columns: Ruling, downs: Floats, pitch: float, template: RecordTemplate
+) -> Grid | None:
+    """A tall row may be ruled into equal parts. The finest that fit place it best."""
+    grids = []
+    for parts in range(template.row_height, 0, -1):
+        if grid := _ruled_rows(view, columns, downs, pitch / parts, template.lines * parts):
+            sides = grid.cells[::parts, 0], grid.cells[parts - 1 :: parts, 1]
+            grids.append(Grid(np.stack(sides, 1), grid.fit))
+    return max(grids, key=lambda grid: min(grid.fit, ALL_RULED), default=None)
 
 
 def _ruled_rows(

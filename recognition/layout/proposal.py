@@ -4,26 +4,26 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise, product
+from typing import NamedTuple
 
-import cv2
 import numpy as np
 from rapidfuzz import fuzz
 
 from recognition.handwriting.lattice import Lattice
 from recognition.handwriting.words import likeliest_language
-from recognition.layout import maps
-from recognition.layout.headings import heading_of, likely_types
+from recognition.layout.headings import heading_of, heading_rows, likely_types
+from recognition.layout.heights import lines_to_a_row, rows_to_a_record
 from recognition.layout.placing import middle_of
-from recognition.layout.ruling import BAND, Ruling
 from recognition.layout.scaling import View
-from recognition.record_templates import Area, FieldType
-from recognition.results import Layout, PageReading, Word
+from recognition.layout.tracing import level_rules
+from recognition.record_templates import TALLEST_ROW, Area, FieldType
+from recognition.results import Layout, PageReading, Rule, Word
 
 # In line sizes.
 DOUBLE_RULE = 0.4
 NARROWEST_GAP = 0.8  # between unruled columns
 WIDEST_MARGIN = 3  # writing beyond the last rule that is wider than this is a column
-SMALLEST_ROW, TALLEST_ROW = 0.5, 3.5
+LEAST_PITCH, MOST_PITCH = 0.5, 9  # of ruled rows
 
 FEWEST_ROWS = 3
 PRINTED_SHEET = 6  # columns
@@ -45,6 +45,14 @@ class Proposal:
     ruled: bool = False  # whether to go by them, or by the writing
     columns: tuple[ProposedColumn, ...] = ()  # none for a form
     rules: tuple[int, ...] = ()  # where a dragged edge may come to rest
+    row_height: int = 1
+
+
+class _Body(NamedTuple):
+    top: float
+    bottom: float
+    lines: int = 0
+    row_height: int = 1
 
 
 @dataclass(frozen=True)
@@ -67,6 +75,9 @@ class _Frame:
         between = [word for word in words if top <= word.box.middle[1] < bottom]
         return [[w for w in between if a <= self.across(w) < b] for a, b in pairwise(self.edges)]
 
+    def rows(self, words: Sequence[Word], rules: Sequence[float]) -> list[list[list[Word]]]:
+        return [self.cells(words, top, bottom) for top, bottom in pairwise(rules)]
+
 
 def propose(
     view: View, layout: Layout, reading: PageReading, common_words: Mapping[str, set[str]]
@@ -83,7 +94,7 @@ def propose(
     frame = _ruled_frame(layout, words, size) or _unruled_frame(words, size)
     if frame is None:
         return Proposal(language, middle_of(layout))
-    top, bottom, lines = _rows(view, frame, words, size)
+    top, bottom, lines, height = _body(view, frame, words, size)
     headings = [heading_of(cell) for cell in frame.cells(words, frame.top, top)]
     bodies = frame.cells(words, top, bottom)
     edges = [round(edge) for edge in frame.edges]
@@ -95,9 +106,9 @@ def propose(
     body = (edges[start], round(top), edges[stop], round(bottom))
     # Clerks squeeze entries in between a plain register's lines, and a scan may cut a table short.
     whole = lines and bottom + (bottom - top) / lines < layout.height
-    ruled = bool(whole) and stop - start >= PRINTED_SHEET
+    ruled = bool(whole) and (stop - start >= PRINTED_SHEET or height > 1)
     rules = tuple(round(rule.x_at((frame.top + frame.bottom) / 2)) for rule in layout.rules)
-    return Proposal(language, body, lines, ruled, tuple(columns[start:stop]), rules)
+    return Proposal(language, body, lines, ruled, tuple(columns[start:stop]), rules, height)
 
 
 def _ruled_frame(layout: Layout, words: Sequence[Word], size: float) -> _Frame | None:
@@ -106,8 +117,9 @@ def _ruled_frame(layout: Layout, words: Sequence[Word], size: float) -> _Frame |
         return None
     usual = np.median(np.repeat(lengths, np.round(lengths).astype(int)))
     rules = [r for r, length in zip(layout.rules, lengths, strict=True) if length > 0.45 * usual]
-    top = float(np.percentile([rule.top[1] for rule in rules], 30))
-    bottom = float(np.median([rule.bottom[1] for rule in rules]))
+    amid = _amid(rules, words) or rules  # the leaves of a book are taller than its table
+    top = float(np.percentile([rule.top[1] for rule in amid], 30))
+    bottom = float(np.median([rule.bottom[1] for rule in amid]))
     xs = np.sort([rule.x_at((top + bottom) / 2) for rule in rules])
     doubles = np.split(xs, np.flatnonzero(np.diff(xs) > DOUBLE_RULE * size) + 1)
     lean = float(np.median([rule.x_at(1) - rule.x_at(0) for rule in rules]))
@@ -120,6 +132,11 @@ def _ruled_frame(layout: Layout, words: Sequence[Word], size: float) -> _Frame |
     edges[0] = min((word.box.x for word in cells[0]), default=0)
     edges[-1] = max((word.box.right for word in cells[-1]), default=0)
     return _Frame(edges[used[0] : used[-1] + 2], top, bottom, lean)
+
+
+def _amid(rules: Sequence[Rule], words: Sequence[Word]) -> list[Rule]:
+    left, right = np.percentile([word.box.middle[0] for word in words], [2, 98])
+    return [rule for rule in rules if left < rule.top[0] < right]
 
 
 def _is_a_column(words: Sequence[Word], in_margin: bool, size: float) -> bool:
@@ -145,38 +162,42 @@ def _unruled_frame(words: Sequence[Word], size: float) -> _Frame | None:
     return _Frame(edges, min(w.box.y for w in words), max(w.box.bottom for w in words))
 
 
-def _rows(
-    view: View, frame: _Frame, words: Sequence[Word], size: float
-) -> tuple[float, float, int]:
-    """The top and bottom of the body, and how many rows are ruled in it."""
-    rules = _level_rules(view, frame, size)
+def _body(view: View, frame: _Frame, words: Sequence[Word], size: float) -> _Body:
+    rules = level_rules(view, *frame.span, size)
+    rules = [y for y in rules if frame.top - size < y < frame.bottom + 0.4 * size]
     runs = [
         _even_run(rules[first:], pitch)
         for first, (above, below) in enumerate(pairwise(rules))
-        if SMALLEST_ROW * size < (pitch := below - above) < TALLEST_ROW * size
+        if LEAST_PITCH * size < (pitch := below - above) < MOST_PITCH * size
     ]
+    runs = [run for run in runs if len(run) > FEWEST_ROWS]
     run = max(runs, key=lambda run: (run[-1] - run[0], len(run)), default=[])
-    if len(run) > FEWEST_ROWS and frame.bottom - run[-1] < 2.5 * (run[1] - run[0]):
-        heading = run[1] - run[0] > (1 + ROW_TOLERANCE) * np.median(np.diff(run))
-        if heading or _numbers_the_columns(frame.cells(words, run[0], run[1])):
-            run = run[1:]
-        return run[0], run[-1], len(run) - 1
+    if run and frame.bottom - run[-1] < 3.5 * (run[1] - run[0]):
+        return _ruled_body(run, rules, frame, words, size)
     high = [y for y in rules if y < frame.top + 0.4 * (frame.bottom - frame.top)]
-    under_heading = [y for y in high if any(frame.cells(words, frame.top, y))]
-    return min(under_heading, default=frame.top), frame.bottom, 0
+    top = min((y for y in high if any(frame.cells(words, frame.top, y))), default=frame.top)
+    uneven = [top, *(y for y in rules if y > top)]
+    uneven = uneven[heading_rows(frame.rows(words, [*uneven, frame.bottom])) :]
+    if len(uneven) <= FEWEST_ROWS:
+        return _Body(uneven[0], frame.bottom)
+    height = lines_to_a_row(frame.rows(words, uneven), float(np.diff(uneven).mean()), size)
+    return _Body(uneven[0], frame.bottom, row_height=height)
 
 
-def _level_rules(view: View, frame: _Frame, size: float) -> list[float]:
-    """Where the rules that run across the table cross its middle."""
-    left, _, right = (round(x / view.step) for x in np.linspace(*frame.span, 5)[1:4])
-    strip = view.chances(maps.HORIZONTAL)[:, left : max(right, left + 1)]
-    strip = cv2.resize(strip, (max(strip.shape[1], BAND), len(strip)))
-    profile = Ruling(strip.T).chances.mean(0)
-    reach = 2 * round(0.3 * size / view.step) + 1
-    highest = cv2.dilate(profile[:, None], np.ones((reach, 1)))[:, 0]
-    peaks = np.flatnonzero((profile == highest) & (profile > 0.12))
-    ys = view.to_page(peaks)
-    return [float(y) for y in ys if frame.top - size < y < frame.bottom + 0.4 * size]
+def _ruled_body(
+    run: list[float], rules: list[float], frame: _Frame, words: Sequence[Word], size: float
+) -> _Body:
+    pitch = float(np.median(np.diff(run)))
+    taller = run[1] - run[0] > (1 + ROW_TOLERANCE) * pitch
+    run = run[max(int(taller), heading_rows(frame.rows(words, run))) :]
+    foot = [
+        y for y in rules if run[-1] + pitch < y < min(run[-1] + 1.7 * pitch, frame.bottom + size)
+    ]
+    run += foot[:1]  # the last row is often a little taller
+    rows = frame.rows(words, run)
+    parts = rows_to_a_record(rows)
+    height = min(parts * lines_to_a_row(rows, pitch, size), TALLEST_ROW)
+    return _Body(run[0], run[-1], len(rows) // parts, height)
 
 
 def _even_run(rules: Sequence[float], pitch: float) -> list[float]:
@@ -192,10 +213,6 @@ def _even_run(rules: Sequence[float], pitch: float) -> list[float]:
         else:
             break
     return run
-
-
-def _numbers_the_columns(cells: Sequence[Sequence[Word]]) -> bool:
-    return not any(len(word.text) > 2 for cell in cells for word in cell)
 
 
 def _first_of_two(columns: Sequence[ProposedColumn]) -> tuple[int, int]:

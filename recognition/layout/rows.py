@@ -20,15 +20,8 @@ TableRow = list[Trace | None]
 def table_rows(table: Table, traces: Sequence[Trace]) -> tuple[list[TableRow], list[Trace]]:
     """The rows from top to bottom, and the writing that lies outside the table."""
     size = usual_size(traces)
-    columns: list[list[Trace]] = [[] for _ in range(len(table.edges) + 1)]  # and the two margins
-    for trace in traces:
-        for column, piece in _pieces(trace, table, size):
-            columns[column].append(piece)
-    outside = columns[0] + columns[-1]
-    cells = [
-        _within_height(join(column, widest=np.inf), table, size, outside)
-        for column in columns[1:-1]
-    ]
+    columns, outside = column_lines(table, traces)
+    cells = [_within_height(column, table, size, outside) for column in columns]
     slope = skew_of([cell for column in cells for cell in column])
     rows: list[TableRow] = []
     for number, written in enumerate(cells):
@@ -36,6 +29,16 @@ def table_rows(table: Table, traces: Sequence[Trace]) -> tuple[list[TableRow], l
     kept = [row for row in rows if sum(cell.length for cell in row if cell) > LEAST_ROW * size]
     outside += [cell for row in rows if row not in kept for cell in row if cell]
     return sorted(kept, key=lambda row: np.mean([c.level(slope) for c in row if c])), outside
+
+
+def column_lines(table: Table, traces: Sequence[Trace]) -> tuple[list[list[Trace]], list[Trace]]:
+    """The lines in each column, at any height, and the writing beside the table."""
+    size = usual_size(traces)
+    columns: list[list[Trace]] = [[] for _ in range(len(table.edges) + 1)]  # and the two margins
+    for trace in traces:
+        for column, piece in _pieces(trace, table, size):
+            columns[column].append(piece)
+    return [join(column, widest=np.inf) for column in columns[1:-1]], columns[0] + columns[-1]
 
 
 def _pieces(trace: Trace, table: Table, size: float) -> list[tuple[int, Trace]]:

@@ -9,10 +9,12 @@ import numpy as np
 from recognition.arrays import Floats, Integers
 from recognition.handwriting.crops import line_ends
 from recognition.layout import maps
+from recognition.layout.ruling import BAND, Ruling
 from recognition.layout.scaling import View
 from recognition.results import ABOVE_BASELINE, Box, Line, Rule
 
 FAINT, CLEAR = 0.25, 0.55  # a ridge is followed while it is faint, if it is clear somewhere
+FAINTEST_RULE = 0.12
 SHORTEST_RULE = 4  # in line sizes
 
 
@@ -105,6 +107,20 @@ def trace_rules(view: View, size: float) -> list[Rule]:
         if np.ptp(ys) > SHORTEST_RULE * size
     ]
     return sorted(found, key=lambda rule: rule.top[0])
+
+
+def level_rules(view: View, left: float, right: float, size: float) -> list[float]:
+    """Where the rules that run across a table cross its middle."""
+    start, _, stop = (round(x / view.step) for x in np.linspace(left, right, 5)[1:4])
+    strip = view.chances(maps.HORIZONTAL)[:, start : max(stop, start + 1)]
+    strip = cv2.resize(strip, (max(strip.shape[1], BAND), len(strip)))
+    profile = Ruling(strip.T).chances.mean(0)
+    reach = 2 * round(0.3 * size / view.step) + 1
+    highest = cv2.dilate(profile[:, None], np.ones((reach, 1)))[:, 0]
+    peaks = np.flatnonzero((profile == highest) & (profile > FAINTEST_RULE))
+    if len(peaks):  # a line of writing, too, may look a little like a rule
+        peaks = peaks[profile[peaks] > 0.35 * np.median(profile[peaks])]
+    return [float(y) for y in view.to_page(peaks)]
 
 
 def skew_of(traces: Sequence[Trace]) -> float:

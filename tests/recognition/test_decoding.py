@@ -108,6 +108,18 @@ def test_the_lexicon_settles_an_unclear_letter():
     assert read(CENSUS, "birthplace", [torn("Keutucky", 2, "n")]) == ["Kentucky"]
 
 
+def test_the_plainly_written_places_say_which_country_a_doubtful_one_is_in():
+    mexico = load_template("mx-census-1930")
+    for plain, meant in [("Mendoza", "Salta"), ("Montevideo", "Salto")]:
+        spans = [written(plain)] * 3 + [torn("Salto", 4, "a")]
+        assert read(mexico, "birthplace", spans)[-1] == meant
+
+
+def test_a_column_of_addresses_is_not_drawn_to_the_states():
+    addresses = ["Lee Co Ia", "Knox Co Ills", "West Point", "Henry Co", "Pilot Grove", "Polk Co Ia"]
+    assert read(CENSUS, "birthplace", [written(text, 0.7) for text in addresses]) == addresses
+
+
 def test_a_capital_that_is_misread_down_the_page_is_mended():
     names = ["Magnin", "Maillard", "Maillet", "Maire", "Mallet", "Marchand", "Martin", "Mathieu"]
     spans = [written(name if n % 4 == 0 else f"He{name[1:]}", 0.95) for n, name in enumerate(names)]

@@ -7,12 +7,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from recognition.forms.reading import joined
 from recognition.forms.registration import Fit, ends, register
 from recognition.forms.repeats import combined
 from recognition.forms.sightings import Print, Sighting, letters, sight
 from recognition.handwriting.alignment import log_fits
-from recognition.handwriting.lattice import Lattice
+from recognition.handwriting.lattice import Lattice, joined
 from recognition.record_templates import Anchor
 
 seeded = settings(max_examples=40, derandomize=True, deadline=None)

@@ -1,14 +1,14 @@
 // Between the designer's state and a record template, as docs/templates.md describes it.
 
-import { fieldsInUse, isTicks, newField } from "./draft.js";
+import { fieldsInUse, isTall, isTicks, newField } from "./draft.js";
 import { asProse, proseOf } from "./prose.js";
 
 const WIDE = 8; // columns; on such a sheet only those of a recognised type are indexed at first
 
 export function fromProposal(proposal, title, nameFor) {
   const [left, top, right, bottom] = proposal.body;
-  const { language, lines, ruled } = proposal;
-  const state = { title, language, lines, ruled, top, bottom, edges: [left], columns: [], fields: {}, spots: [], ...proseOf({}) };
+  const { language, lines, ruled, row_height } = proposal;
+  const state = { title, language, lines, ruled, row_height, top, bottom, edges: [left], columns: [], fields: {}, spots: [], ...proseOf({}) };
   state.kind = proposal.columns.length ? "table" : "form";
   const proposed = proposal.columns.length ? proposal.columns : [{ width: right - left, heading: "", types: [] }];
   const written = proposed.filter(({ types }) => types.length);
@@ -32,8 +32,8 @@ export function fromTemplate(origin, placed, proposal) {
   const edges = [left];
   for (const { width } of columns) edges.push(edges.at(-1) + width * unit);
   const state = {
-    ...{ title: origin.title, kind: origin.kind, language: origin.language, event: origin.event },
-    ...{ top, bottom, edges, ruled: origin.lines > 0, lines: origin.lines || proposal.lines },
+    title: origin.title, kind: origin.kind, language: origin.language, event: origin.event,
+    top, bottom, edges, ruled: origin.lines > 0, lines: origin.lines || proposal.lines, row_height: origin.row_height,
     columns: columns.map(({ heading = "", tick, fields = [] }) => ({ heading, tick, fields: [...fields], on: fields.length > 0 })),
     fields: Object.fromEntries(origin.fields.map((field) => [field.id, { ...field, fixed: true }])),
     spots: (placed.spots ?? []).map((spot, index) => ({ ...spot, was: { shown: spot.box, box: origin.spots[index].box } })),
@@ -54,8 +54,8 @@ export function toTemplate(state, ids) {
     format: 1,
     remarks: state.origin?.remarks,
     title: state.title.trim() || "–",
-    ...{ kind: state.kind, language: state.language, event: state.event || undefined, years: state.origin?.years },
-    fields: inOrder(state).map((key) => finished(state.fields[key], id(key), !ids)),
+    kind: state.kind, language: state.language, event: state.event || undefined, years: state.origin?.years,
+    fields: inOrder(state).map((key) => finished(state.fields[key], id(key), !ids, isTall(state))),
     spots: state.spots.map(({ was, ...spot }) => ({ ...spot, field: id(spot.field), box: kept ? was.box : spot.box })),
     anchors: kept?.anchors,
   };
@@ -71,7 +71,7 @@ export function toTemplate(state, ids) {
   }));
   const placed = columns.flatMap((column) => column.fields);
   const agreements = state.origin?.agreements?.filter(({ when, then }) => placed.includes(when) && placed.includes(then));
-  return { ...template, body: kept ? kept.body : body, lines: state.ruled ? state.lines : 0, columns, agreements };
+  return { ...template, body: kept ? kept.body : body, lines: state.ruled ? state.lines : 0, row_height: state.row_height, columns, agreements };
 }
 
 /** By key. A saved field keeps its id whatever it is called; a new one is named after its label. */
@@ -100,7 +100,8 @@ export function inOrder(state) {
   return order;
 }
 
-function finished({ fixed, ...field }, id, lenient) {
+function finished({ fixed, ...field }, id, lenient, tall) {
+  if (!tall) delete field.on_lines;
   if (!lenient) return { ...field, id, label: field.label.trim() };
   return { ...field, id, label: id, enabled: true, type: field.type === "choice" && !field.choices?.length ? "text" : field.type };
 }

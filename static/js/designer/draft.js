@@ -75,6 +75,20 @@ export function fieldsInUse({ kind, columns, spots, tagged }) {
   return [...new Set([...inColumns, ...spots.map((spot) => spot.field)])];
 }
 
+export function isTall({ kind, row_height }) {
+  return kind === "table" && row_height > 1;
+}
+
+export function listed(text, separator = ",") {
+  return text.split(separator).map((each) => each.trim()).filter(Boolean);
+}
+
+/** "1, 3-4" is lines 1, 3 and 4. */
+export function linesIn(text) {
+  const ranges = [...text.matchAll(/(\d\d?)(?:\s*[-–]\s*(\d\d?))?/g)].map(([, first, last = first]) => [Number(first), Number(last)]);
+  return ranges.flatMap(([first, last]) => Array.from({ length: last - first + 1 }, (_, step) => first + step));
+}
+
 export function isTicks(state, column) {
   return state.fields[column.fields[0]]?.type === "ticks";
 }

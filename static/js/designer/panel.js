@@ -2,7 +2,7 @@
 
 import { drawBox } from "../editor/drawing.js";
 import { idsFor } from "./conversion.js";
-import { addEdge, fieldsInUse, isTicks, newField, removeEdge, retype } from "./draft.js";
+import { addEdge, fieldsInUse, isTall, isTicks, linesIn, listed, newField, removeEdge, retype } from "./draft.js";
 import { addKind, addTagged, showKind, showTags, takeProse } from "./prose.js";
 
 const form = document.querySelector("#design");
@@ -43,10 +43,11 @@ export class Panel {
     const { state } = this.draft;
     const focused = form.contains(document.activeElement) && document.activeElement.id;
     this.ids = idsFor(state, this.reserved);
-    form.className = `${state.kind}${state.ruled ? " ruled" : ""}`;
+    form.className = `${state.kind}${state.ruled ? " ruled" : ""}${isTall(state) ? " tall" : ""}`;
     for (const input of form.querySelectorAll("[data-setting]")) {
       input.value = state[input.dataset.setting] || (input.matches("select:not(#event)") ? "false" : "");
     }
+    form.querySelector("#row_height").value = state.row_height ?? 1;
     form.querySelector("#lines").disabled = !state.ruled || state.kind !== "table";
     const columns = state.kind === "table" ? state.columns : [];
     form.querySelector("#columns").replaceChildren(...columns.map((column, index) => this.#column(column, index)));
@@ -104,7 +105,8 @@ export class Panel {
     const control = (name) => part.querySelector(`[name="${name}"]`);
     part.dataset.key = key;
     this.#offerTicks(control("type"), key, column);
-    for (const name of ["label", "type", "instructions", "word_list", "whose", "fact", "id"]) control(name).value = field[name] ?? "";
+    for (const name of ["label", "type", "instructions", "word_list", "whose", "fact", "id", "after"]) control(name).value = field[name] ?? "";
+    control("on_lines").value = (field.on_lines ?? []).join(", ");
     for (const name of FOR_COLUMNS) control(name).checked = Boolean(field[name]);
     control("enabled").checked = field.enabled !== false;
     Object.assign(control("id"), { placeholder: this.ids[key], readOnly: Boolean(field.fixed) });
@@ -113,7 +115,7 @@ export class Panel {
     control("carries_down").parentElement.classList.toggle("more", field.type !== "surname");
     control("tick").value = column?.tick ?? "";
     if (field.type !== "ticks" || !column) control("tick").parentElement.remove();
-    if (!column) for (const name of FOR_COLUMNS) control(name).parentElement.remove();
+    if (!column) for (const name of [...FOR_COLUMNS, "on_lines", "after"]) control(name).parentElement.remove();
     if (!column || column.fields.length < 2) part.querySelector('[data-do="remove-field"]').remove();
     return part;
   }
@@ -151,6 +153,7 @@ export class Panel {
     const typing = control.matches('input:not([type="checkbox"])');
     this.draft.change((state) => this.#take(control, state), { typing, gesture: typing && control });
     if (control.name === "label") this.#showLabel(control);
+    form.classList.toggle("tall", isTall(this.draft.state));
     if (control.name === "on" && control.checked) this.#mark(true);
   }
 
@@ -158,10 +161,9 @@ export class Panel {
     const { index, column, spot, key, field } = this.#owners(control, state);
     const { name, dataset: { setting } } = control;
     const value = control.type === "checkbox" ? control.checked : control.value;
-    const listed = (separator) => value.split(separator).map((each) => each.trim()).filter(Boolean);
     if (control.matches("[data-prose]")) takeProse(control, state, index);
     else if (setting === "ruled") Object.assign(state, { ruled: value === "true", lines: state.lines || 10 });
-    else if (setting === "lines") state.lines = control.validity.valid ? Number(value) : state.lines;
+    else if (control.type === "number") state[setting] = control.validity.valid ? Number(value) : state[setting];
     else if (setting) state[setting] = value;
     else if (name === "on") {
       column.on = value;
@@ -170,9 +172,10 @@ export class Panel {
       if (field.label === nameFor.column(index) && NAMED_BY_TYPE.includes(value)) field.label = nameFor.type(value);
       retype(state, column, key, value);
     } else if (name === "heading" || name === "tick") column[name] = value;
-    else if (name === "after") spot.after = listed("|");
+    else if (name === "on_lines") field.on_lines = linesIn(value);
+    else if (name === "after" && spot) spot.after = listed(value, "|");
     else if (name === "continues") spot.continues = value;
-    else field[name] = name === "choices" ? listed(",") : value;
+    else field[name] = name === "choices" ? listed(value) : value;
   }
 
   #fillColumn(state, index) {

@@ -2,21 +2,19 @@
 //
 // `tagged` lists the keys of the fields in use. Phrases are kept as typed, parted by commas.
 
-import { newField } from "./draft.js";
-
-const listed = (text) => text.split(",").map((each) => each.trim()).filter(Boolean);
+import { listed, newField } from "./draft.js";
 
 export function proseOf({ kind, fields, kinds = [], openings = [], closings = [], each_mention = false, tags_from = "both" }) {
   return {
     tagged: kind === "prose" ? fields.map(({ id }) => id) : [],
     kinds: kinds.map((each) => ({ ...structuredClone(each), words: (each.words ?? []).join(", ") })),
-    ...{ openings: openings.join(", "), closings: closings.join(", "), each_mention, tags_from },
+    openings: openings.join(", "), closings: closings.join(", "), each_mention, tags_from,
   };
 }
 
 export function asProse({ spots, anchors, remarks, ...template }, state, id) {
   const kinds = state.kinds.map((kind) => ({
-    ...{ ...kind, name: kind.name.trim() || "–", words: listed(kind.words) },
+    ...kind, name: kind.name.trim() || "–", words: listed(kind.words),
     fields: (kind.fields ?? []).filter((key) => state.tagged.includes(key)).map(id),
   }));
   const names = kinds.map(({ name }) => name);
