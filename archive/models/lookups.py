@@ -10,7 +10,7 @@ from django.db.models import ForeignObject, IntegerField, Lookup
 
 @IntegerField.register_lookup
 @ForeignObject.register_lookup
-class Among(Lookup):  # type: ignore[type-arg]
+class Among(Lookup):
     lookup_name, prepare_rhs = "among", False
 
     def __init__(self, column: Any, ids: Iterable[int]) -> None:

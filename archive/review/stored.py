@@ -29,7 +29,7 @@ class OpenTask:
     way: str
     priority: float
     lease_until: datetime | None
-    barred: frozenset[int]
+    barred: frozenset[int] = frozenset()
 
 
 class Stored:
@@ -63,7 +63,9 @@ class Stored:
         """Of the whole page. Routing keeps the list true."""
         columns = ("pk", "field", "way", "priority", "lease_until", "barred")
         rows = Task.objects.filter(page=self.page, state=Task.State.OPEN).values_list(*columns)
-        barred = defaultdict(set)
-        for *task, user in rows:
-            barred[tuple(task)] |= {user} - {None}
-        return [OpenTask(*task, frozenset(users)) for task, users in barred.items()]
+        tasks: dict[int, OpenTask] = {}
+        for pk, field, way, priority, lease_until, barred in rows:
+            task = tasks.setdefault(pk, OpenTask(pk, field, way, priority, lease_until))
+            if barred:
+                task.barred |= {barred}
+        return list(tasks.values())

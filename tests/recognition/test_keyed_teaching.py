@@ -81,7 +81,7 @@ def test_a_reader_that_diverged_is_not_kept(studied, tmp_path, monkeypatch):
         networks[0].letters.weight.data.zero_()
         return networks[0]
 
-    monkeypatch.setattr(keyed, "_compared", lambda before, after: (10, 5, 1))
+    monkeypatch.setattr(keyed, "_compared", lambda before, after: keyed.Outcome(10, 5, 1))
     monkeypatch.setattr(keyed, "averaged", ruined)
     assert not teach([studied[0].page], tmp_path).improved
     old, new = (folder / "reader.onnx" for folder in (load_model().folder, tmp_path))

@@ -277,7 +277,7 @@ def test_a_newcomer_is_offered_the_practice_round_once(collection, keyer):
 def test_an_answer_and_the_next_task_take_few_queries(page, keyer, django_assert_max_num_queries):
     keyer.hand()
     first = Task.objects.order_by("priority").first()
-    with django_assert_max_num_queries(35):
+    with django_assert_max_num_queries(30):
         keyer.answer(first, "Abel")
     have = " ".join(token_of(task.pk) for task in Task.objects.exclude(holder=None))
     with django_assert_max_num_queries(20):

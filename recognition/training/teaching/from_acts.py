@@ -8,7 +8,7 @@ from rapidfuzz.distance import Indel
 from recognition.entities.decoders import as_name
 from recognition.handwriting.lattice import to_symbols
 from recognition.prose.mentions import NAMES
-from recognition.prose.tokens import Token, tokens_of
+from recognition.prose.tokens import Token, page_tokens
 from recognition.record_templates import NAME_TYPES, Field, RecordTemplate
 from recognition.results import PageResult, Record, TaggedWord
 from recognition.tagging.tags import UNKNOWN, Example, Tag
@@ -29,8 +29,7 @@ class _Place:
 
 def act_labels(result: PageResult, page: KeyedPage) -> list[Label]:
     """Wherever a keyed name or place is written, in the margin and the signatures too."""
-    lines = zip(result.layout.lines, result.reading.lines, strict=True)
-    tokens = [token for pair in lines for token in tokens_of(*pair)]
+    tokens = page_tokens(result.layout.lines, result.reading.lines)
     labels: dict[Token, Label] = {}
     for record, row in _keyed(result, page):
         untagged = {word.box for word in record.words if word.category not in (*NAMES, "place")}

@@ -13,23 +13,22 @@ from pathlib import Path
 
 from torch import nn
 
+from recognition.arrays import thinned
 from recognition.confidence.calibration import Calibration
 from recognition.model import Model, load_model, save_calibration
 from recognition.pipeline import extract_records
 from recognition.training.reader import error_rate
-from recognition.training.teaching.answers import KeyedPage, KeyedRow, Verdict, verdicts
+from recognition.training.teaching.answers import KeyedPage, Verdict, verdicts
 from recognition.training.teaching.examples import Lesson
 from recognition.training.teaching.folds import Fold, Studied, folds_of, lesson_of, read, study
 from recognition.training.teaching.lessons import require_lines, write_model
-from recognition.training.teaching.tuning import Course, Progress, averaged, pupil, tune
-
-__all__ = ["KeyedPage", "KeyedRow", "Outcome", "teach_keyed", "teach_studied"]
+from recognition.training.teaching.tuning import Course, Progress, averaged, begin, pupil, tune
 
 FEWEST_STEPS, STEPS_PER_LINE = 150, 2.2
 MOST_LINES_COUNTED = 4500  # more than this are learnt from, but take no longer
 SECONDS_PER_STEP = 0.135
 FEWEST_STEPS_TIMED = 1200  # a shorter course is allowed as long as this one
-MEETING, EACH_FOLD, FINISHING = 0.06, 0.22, 0.44  # shares of the course
+EACH_FOLD, FINISHING = 0.28, 0.44  # shares of the course
 FEWEST_BLIND = 20  # with fewer, the readers are compared on every settled value
 LINES_CHECKED = 100
 Words = Mapping[str, Counter[str]]  # whole standard values, by type of field
@@ -37,10 +36,10 @@ Words = Mapping[str, Counter[str]]  # whole standard values, by type of field
 
 @dataclass(frozen=True)
 class Outcome:
-    lines: int
     fields: int  # held-back answers
     wrong_before: int
     wrong_after: int
+    lines: int = 0
     new_reader: bool = False
 
     @property
@@ -94,12 +93,13 @@ def teach_studied(
         unchanged += as_read
     # Running text gains from its words and its tagger even where the reader does not.
     plain = unchanged if lesson.tagged else before
-    better = Outcome(lines, *_compared(plain, after)).improved
+    better = _compared(plain, after).improved
     reader = _finished(base, networks, lesson, course, progress) if better else None
     kept = after if reader else plain
-    outcome = Outcome(len(lesson.samples), *_compared(before, kept), reader is not None)
+    outcome = replace(_compared(before, kept), lines=len(lesson.samples), new_reader=bool(reader))
     if not (reader or lesson.tagged):
-        outcome = replace(outcome, wrong_after=max(_compared(before, after)[1:]))
+        tried = _compared(before, after)
+        outcome = replace(outcome, wrong_after=max(tried.wrong_before, tried.wrong_after))
     write_model(reader, base, lesson, folder, effort)
     if len(new) > 1:
         evidence = [each.evidence for each in kept if each.blind]
@@ -114,7 +114,7 @@ def _course(lines: int, effort: float) -> Course:
 
 
 def _named(progress: Progress, whole: str, part: str, done: float) -> None:
-    progress(f"{whole}: {part}", done)
+    progress(f"{whole}: {part.lower()}", done)
 
 
 def _tried(
@@ -128,14 +128,12 @@ def _tried(
     found: list[Verdict] = []
     as_read: list[Verdict] = []
     if samples := lesson.samples:
-        meeting = replace(course.part(MEETING), spliced=0)
-        tune(network, samples, meeting, partial(progress, "meeting the hand"))
-        tune(network, samples, course.part(EACH_FOLD), partial(progress, "learning"))
+        begin(network, samples, course.part(EACH_FOLD), progress)
     with tempfile.TemporaryDirectory() as folder:
         write_model(network if samples else None, base, lesson, Path(folder), effort)
         model = load_model(folder).with_lists(base.vocabulary.lists)
         for done, each in enumerate(fold.held):
-            progress("reading the other half", done / len(fold.held))
+            progress("Reading the other half", done / len(fold.held))
             found += verdicts(each.page, read(each.page, model).records)
             layout, template = each.page.layout, each.page.template
             records = each.result.records
@@ -145,13 +143,12 @@ def _tried(
     return network, found, as_read
 
 
-def _compared(before: Sequence[Verdict], after: Sequence[Verdict]) -> tuple[int, int, int]:
-    """How many answers count, and how many of them each reader got wrong."""
+def _compared(before: Sequence[Verdict], after: Sequence[Verdict]) -> Outcome:
     pairs = list(zip(before, after, strict=True))
     blind = [pair for pair in pairs if pair[0].blind]
     pairs = blind if len(blind) >= FEWEST_BLIND else pairs
     old, new = (sum(not pair[side].evidence.right for pair in pairs) for side in (0, 1))
-    return len(pairs), old, new
+    return Outcome(len(pairs), old, new)
 
 
 def _finished(
@@ -160,5 +157,5 @@ def _finished(
     """None if it diverged: no page is left to judge it on, but it must at least read its own."""
     network, samples = averaged(networks), lesson.samples
     tune(network, samples, course.part(FINISHING), partial(progress, "Learning from every line"))
-    checked = samples[:: len(samples) // LINES_CHECKED + 1]
+    checked = thinned(samples, LINES_CHECKED)
     return network if error_rate(network, checked) <= error_rate(pupil(base), checked) else None

@@ -2,19 +2,20 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 from torch import nn
 
 from recognition.errors import InputError
+from recognition.language import gettext_noop
 from recognition.model import Model, seal
 from recognition.training.reader import error_rate
 from recognition.training.shards import Sample
 from recognition.training.tagging.teaching import teach_tagger
 from recognition.training.teaching.examples import Lesson
-from recognition.training.teaching.tuning import Course, Progress, pupil, tune, write_reader
+from recognition.training.teaching.tuning import Course, Progress, begin, pupil, tune, write_reader
 from recognition.vocabulary import TAUGHT_INITIALS, TAUGHT_PLACES, TAUGHT_SCANS, TRUST, Vocabulary
 
 FEWEST_LINES = 12
@@ -26,7 +27,7 @@ MOST_PAGES_COUNTED = 40  # more pages than this are learnt from, but take no lon
 
 
 @dataclass(frozen=True)
-class Outcome:
+class LineOutcome:
     lines: int
     held_back: int
     error_before: float  # folded character error of the held-back lines, in percent
@@ -39,7 +40,7 @@ class Outcome:
 
 def teach(
     base: Model, lesson: Lesson, folder: Path, progress: Progress, effort: float = 1
-) -> Outcome:
+) -> LineOutcome:
     """Held-back lines are measured first and learnt last. A reader that got worse is not kept."""
     samples = lesson.samples
     require_lines(len(samples))
@@ -50,12 +51,8 @@ def teach(
     steps = effort * pages * STEPS_PER_PAGE
     seconds = max(effort * pages, FEWEST_PAGES_TIMED) * SECONDS_PER_PAGE
     course = Course(round(steps), seconds)
-    # Lines can be cut into letters for splicing only by a reader that knows the hand a little.
-    tune(
-        network, rest, replace(course.part(0.12), spliced=0), partial(progress, "Meeting the hand")
-    )
-    tune(network, rest, course.part(0.28), partial(progress, "Learning, with some lines held back"))
-    outcome = Outcome(len(samples), len(held), before, error_rate(network, held))
+    begin(network, rest, course.part(0.4), progress)
+    outcome = LineOutcome(len(samples), len(held), before, error_rate(network, held))
     if outcome.improved:
         tune(network, samples, course.part(0.6), partial(progress, "Learning from every line"))
     whole = Lesson(words=base.vocabulary.taught_words())
@@ -67,8 +64,10 @@ def teach(
 def require_lines(count: int) -> None:
     if count < FEWEST_LINES:
         raise InputError(
-            f"only {count} new line(s) matched the pages, and training needs {FEWEST_LINES}:"
-            " check that the truth is for these scans"
+            gettext_noop(
+                "Too few new lines matched the pages to learn from."
+                " Check that the text is of these scans."
+            )
         )
 
 

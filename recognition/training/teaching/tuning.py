@@ -11,6 +11,7 @@ import loky
 import torch
 from torch import nn
 
+from recognition.arrays import thinned
 from recognition.device import choose_device
 from recognition.handwriting.reader import reader_input
 from recognition.model import SHIPPED, Model, network_files
@@ -27,6 +28,7 @@ from recognition.training.teaching.splicing import spliced, stored_lattice
 
 Progress = Callable[[str, float], None]  # what is being done, and the share of it that is done
 COLUMNS = 4800
+MEETING = 0.25  # of the first part of a course
 MOST_SPLICED = 6000
 CALIBRATION_LINES = 40
 
@@ -58,6 +60,16 @@ def averaged(networks: Sequence[nn.Module]) -> nn.Module:
     return networks[0]
 
 
+def begin(
+    network: nn.Module, samples: Sequence[Sample], course: Course, progress: Progress
+) -> None:
+    """Lines can be cut into letters for splicing only by a reader that knows the hand a little."""
+    meeting = replace(course.part(MEETING), spliced=0)
+    tune(network, samples, meeting, partial(progress, "Meeting the hand"))
+    rest = course.part(1 - MEETING)
+    tune(network, samples, rest, partial(progress, "Learning, with some lines held back"))
+
+
 def tune(
     network: nn.Module,
     samples: Sequence[Sample],
@@ -67,9 +79,9 @@ def tune(
     optimiser = Optimiser(on_device(network), course.rate, decay=0)
     batches = LineBatches(_pools(network, samples, course), COLUMNS, len(samples), course.strength)
     hold_statistics(network.train())  # those of one hand would replace those of all the others
-    started = time.monotonic()
+    started = time.thread_time()  # not the clock, or a lesson that gives way would be cut short
     for step, batch in enumerate(batches):
-        done = max(step / course.steps, (time.monotonic() - started) / course.seconds)
+        done = max(step / course.steps, (time.thread_time() - started) / course.seconds)
         progress(min(done, 1))
         if done >= 1:
             break
@@ -104,5 +116,5 @@ def write_reader(
     for part in network_files(base.folder):
         shutil.copyfile(part, folder / part.name)
     if network:
-        typical = samples[:: len(samples) // CALIBRATION_LINES + 1]
+        typical = thinned(samples, CALIBRATION_LINES)
         export(network, folder, "reader", [reader_input(plain(each.ink())) for each in typical])

@@ -44,7 +44,7 @@ class _Word:
 def writings_of(
     page: PageResult, template: RecordTemplate
 ) -> Iterator[tuple[Record, list[Writing]]]:
-    """A table's heading comes with every row. Ticks and entries in several pieces are left out."""
+    """A table's heading comes with every row. Ticks and writing in several pieces are left out."""
     layout, reading = page.layout, page.reading
     forms: dict[int, list[Writing]] = {entry.form: [] for entry in layout.entries}
     for entry, packed in zip(layout.entries, reading.entries, strict=True):
@@ -60,9 +60,11 @@ def writings_of(
     for record in page.records:
         if (row := rows.get(record.box)) and not row.struck:
             cells = [
-                Writing(layout.lines[n], Lattice.unpack(reading.lines[n].lattice), column.fields)
-                for cell, column in zip(row.cells, template.columns, strict=True)
-                if (n := cell.line) is not None and column.is_read
+                Writing(layout.lines[n], Lattice.unpack(reading.lines[n].lattice), tuple(names))
+                for number in template.read_columns
+                for tiers, names in template.fields_by_tiers(number).items()
+                if len(lines := row.cells[number].part(tiers).lines) == 1
+                for n in lines
             ]
             yield record, cells + heading
 
