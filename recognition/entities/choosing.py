@@ -7,7 +7,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
@@ -28,6 +28,7 @@ SOFTNESS = 0.8  # and it is surer than it should be everywhere
 EMPTY = 0.01
 UNLISTED = {"choice": 1e-4, "age": 1e-3, "number": 0.3, "place": 0.1, "text": 0.1}
 SPELLING_WEIGHT = 0.8
+LETTERS_WEIGHT = 0.3  # the lexicon puts right most of the letters that the reader doubts
 CLOSE_FIT = -2.5  # nats below the free reading, within which nothing unlisted is looked for
 PULL, UPLOADED_PULL = 8.0, 4.5  # nats, for a shipped entry and one from an archivist's list
 WEAKEST_PULL = 2.0
@@ -67,7 +68,7 @@ class MenuDecoder:
             self._links(list(above), list(row), prior)
             for (above, row), prior in zip(pairwise(rows), priors[1:], strict=True)
         ]
-        return [
+        guesses = [
             Guess.best_of(
                 [
                     Guess(written, self.standardise(written) or written, chance)
@@ -77,6 +78,16 @@ class MenuDecoder:
             )
             for row, chances in zip(rows, marginals(evidence, links), strict=True)
         ]
+
+        return list(map(self._doubted, guesses, column))
+
+    def _doubted(self, guess: Guess, span: Span) -> Guess:
+        """An unlisted place or age has no rival on the menu, however badly it is written."""
+        symbols = to_symbols(guess.written).replace(" ", "")
+        if self.field.type not in ("place", "age") or not symbols or symbols in self.menu.symbols:
+            return guess
+        fit = min(log_fits(unspaced(span.folded), [symbols])[0], 0)
+        return replace(guess, confidence=guess.confidence * math.exp(LETTERS_WEIGHT * fit))
 
     def _options(self, spans: Sequence[Span]) -> list[Options]:
         probs = [unspaced(_shortened(span.folded), SLACK) ** SOFTNESS for span in spans]
@@ -97,21 +108,24 @@ class MenuDecoder:
 
     def _by_region(self, rows: list[Options]) -> list[Options]:
         """The places that are plainly written say which country the others are likely to be in."""
-        regions, shares = self.menu.regions, self.menu.region_shares()
-        seen = Counter(regions[w] for row in rows if (w := _plain_word(row)) in regions)
-        if not seen:
+        if not self.menu.regions:
             return rows
-        factors = {
-            region: (seen[region] * shares.total() / share + ELSEWHERE) / (seen.total() + ELSEWHERE)
-            for region, share in shares.items()
-        }
+        plain = [self.menu.regions.get(_plain_word(row)) for row in rows]
+        seen = Counter(filter(None, plain))
         return [
-            {
-                w: (fit, prior * factors.get(regions.get(w, ""), 1))
-                for w, (fit, prior) in row.items()
-            }
-            for row in rows
+            self._among(row, seen - Counter([own] if own else []))
+            for row, own in zip(rows, plain, strict=True)
         ]
+
+    def _among(self, row: Options, seen: Counter[str]) -> Options:
+        factors = {
+            region: (seen[region] / share + ELSEWHERE) / (seen.total() + ELSEWHERE)
+            for region, share in self.menu.region_shares.items()
+        }
+        return {
+            written: (fit, prior * factors.get(self.menu.regions.get(written, ""), 1))
+            for written, (fit, prior) in row.items()
+        }
 
     def _pull(self, rows: list[Options], spans: Sequence[Span]) -> float:
         """A column of addresses is not to be drawn to single states and countries."""

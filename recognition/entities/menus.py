@@ -1,7 +1,6 @@
 """The values that a field is expected to have, each with its prior chance."""
 
 import functools
-from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -46,12 +45,13 @@ class Menu:
         short = 0 < sum(map(len, self.symbols)) <= LONGEST_TRIED_WHOLE
         self._whole = Spellings(self.symbols) if short else None
 
-    def region_shares(self) -> Counter[str]:
-        shares: Counter[str] = Counter()
+    @functools.cached_property
+    def region_shares(self) -> dict[str, float]:
+        totals: dict[str, float] = {}
         for written, prior in zip(self.written, self.priors.tolist(), strict=True):
-            if written in self.regions:
-                shares[self.regions[written]] += prior
-        return shares
+            if region := self.regions.get(written):
+                totals[region] = totals.get(region, 0) + prior
+        return {region: total / sum(totals.values()) for region, total in totals.items()}
 
     def fits(self, probs: Floats, reading: str) -> tuple[Integers, Floats]:
         """The entries worth trying, and the chance of `probs` under each."""

@@ -15,6 +15,7 @@ from recognition.results import (
     PageReading,
     PageResult,
     Row,
+    Tier,
     Word,
 )
 
@@ -73,6 +74,15 @@ def test_page_xml_marks_the_cells_of_a_table():
         ("1", "0"): None,
         ("1", "1"): "Roux",
     }
+
+
+def test_page_xml_gives_a_tall_cell_all_its_lines():
+    tiers = Tier(BOXES[1], (1,), 1), Tier(BOXES[3], (2, 3), 1)
+    row = Row((Cell(Box.around(BOXES[1:4]), None, tiers=tiers),), table=0)
+    page = replace(PAGE, layout=replace(PAGE.layout, rows=(row,)))
+    cell = etree.fromstring(written("page", page).encode()).find(".//{*}TableRegion/{*}TextRegion")
+    lines = cell.iterfind("{*}TextLine/{*}TextEquiv/{*}Unicode")
+    assert [line.text for line in lines] == ["Noël & fils", "Roux"]
 
 
 @pytest.mark.parametrize("kind", ["page", "alto"])

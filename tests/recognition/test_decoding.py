@@ -117,7 +117,13 @@ def test_the_plainly_written_places_say_which_country_a_doubtful_one_is_in():
 
 def test_a_column_of_addresses_is_not_drawn_to_the_states():
     addresses = ["Lee Co Ia", "Knox Co Ills", "West Point", "Henry Co", "Pilot Grove", "Polk Co Ia"]
-    assert read(CENSUS, "birthplace", [written(text, 0.7) for text in addresses]) == addresses
+    assert read(CENSUS, "birthplace", [written(text, 0.3) for text in addresses]) == addresses
+
+
+def test_an_unlisted_place_is_only_as_sure_as_its_letters():
+    decoder = decoder_for(CENSUS.field("birthplace"), CENSUS, VOCABULARY)
+    clear, blurred = decoder.read([written("Pilot Grove"), written("Keokuk Junction", 0.8)])
+    assert blurred.confidence < 0.5 < clear.confidence
 
 
 def test_a_capital_that_is_misread_down_the_page_is_mended():

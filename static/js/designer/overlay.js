@@ -64,7 +64,7 @@ export class Overlay {
       this.#put("areas", "rect", name, { x, width, y: top, height: bottom - top, class: classes, "data-select": name });
       const labels = isTicks(state, column) ? [column.tick] : column.fields.map((key) => state.fields[key].label);
       const text = [index + 1, column.on ? labels.join(" + ") : ""].join(" ").trim();
-      this.#label(name, shortened(text, width * this.scale), x, top + 16 / this.scale, classes);
+      this.#label(name, shortened(text, width * this.scale), x, Math.max(top, 16 / this.scale), classes);
     });
     for (let row = 1; state.ruled && row < state.lines; row++) {
       this.#put("rows", "line", `row-${row}`, across(top + ((bottom - top) * row) / state.lines));

@@ -8,6 +8,7 @@ import { addKind, addTagged, showKind, showTags, takeProse } from "./prose.js";
 const form = document.querySelector("#design");
 const FOR_COLUMNS = ["carries_down", "sorted", "printed"];
 const NAMED_BY_TYPE = ["surname", "given_names", "full_name", "place", "date", "age"];
+const PARTNERS = { surname: "given_names", given_names: "surname" };
 const words = form.dataset;
 const copyOf = (name) => document.querySelector(`#${name}-part`).content.firstElementChild.cloneNode(true);
 
@@ -15,6 +16,11 @@ export const nameFor = {
   column: (index) => `${words.column} ${index + 1}`,
   type: (type) => copyOf("field").querySelector(`option[value="${type}"]`).textContent,
 };
+
+function takeUp(input) {
+  input.focus();
+  input.select();
+}
 
 export class Panel {
   #opened = new Set();
@@ -136,9 +142,7 @@ export class Panel {
     for (const item of form.querySelectorAll("li")) item.classList.toggle("selected", item.id === this.draft.selected);
     const item = form.querySelector("li.selected");
     if (!edit || !item) return;
-    const input = item.querySelector('[name="label"]') ?? item.querySelector("input");
-    input.focus();
-    input.select();
+    takeUp(item.querySelector('[name="label"]') ?? item.querySelector("input"));
   }
 
   /** What a control belongs to, looked up in the state that is being changed. */
@@ -180,7 +184,9 @@ export class Panel {
 
   #fillColumn(state, index) {
     const column = state.columns[index];
-    column.fields.push(newField(state, (!column.fields.length && column.heading) || nameFor.column(index), "text"));
+    const partner = column.fields.length === 1 && PARTNERS[state.fields[column.fields[0]].type];
+    if (partner) column.fields.push(newField(state, nameFor.type(partner), partner));
+    else column.fields.push(newField(state, (!column.fields.length && column.heading) || nameFor.column(index), "text"));
   }
 
   /** A label shows in several places, and drawing them all again would take the caret away. */
@@ -209,8 +215,10 @@ export class Panel {
       "remove-kind": (state) => state.kinds.splice(index, 1),
       "remove-spot": (state) => state.spots.splice(index, 1),
     };
-    if (action in edits) this.draft.change(edits[action]);
-    else if (action === "draw") this.#drawSpot(spot?.field);
+    if (action in edits) {
+      this.draft.change(edits[action]);
+      if (action === "add-field") takeUp([...form.querySelectorAll(`#column-${index} [name="label"]`)].at(-1));
+    } else if (action === "draw") this.#drawSpot(spot?.field);
     else {
       const item = button.closest("li");
       button.ariaExpanded = item.classList.toggle("open");
