@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 NO_EVIDENCE = (
     "This model has no evidence of how often it is right, so every field is in `needs_review`."
-    " `kinscribe train --index` on two pages or more gives it some, which adapting loses."
+    " `kinscribe train --index` on two pages or more gives it some. Do not add --adapt then."
 )
 
 

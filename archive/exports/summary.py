@@ -48,7 +48,7 @@ class Summary:
         said = [
             _("The audit finds %s of the collection’s finished fields wrong.") % _rate(self.error)
             if self.error
-            else _("No error rate can be claimed yet: the audit has too few answers.")
+            else _("No error rate can be claimed yet: too little has been audited.")
         ]
         if self.error_unseen:
             said.append(_("Of those accepted unseen, %s are wrong.") % _rate(self.error_unseen))
