@@ -19,7 +19,7 @@ from recognition.results import Box, Cell, Rule, Tier
 BASELINE = 0.8  # how far down its tier a line is expected, until the page shows better
 # In line sizes.
 MIDDLE = 0.25  # of the small letters, above the baseline
-SAME_LINE = 0.45
+SAME_LINE, CLEARANCE = 0.45, 0.6
 
 
 @dataclass(frozen=True)
@@ -56,9 +56,9 @@ class Tiers:
         inks = [float(bool(own)) for own in lines]
         if self.template.columns[column].is_read:
             for tiers in self.template.fields_by_tiers(column):
-                within = [tier for tier in tiers if self.depths[tier] < box.h + MIDDLE * self.size]
-                if within and not any(lines[tier] for tier in tiers):
-                    probes = {tier: self._probe(row, column, tier) for tier in within}
+                free = [tier for tier in tiers if self._has_room(row, column, tier, box)]
+                if free and not any(lines[tier] for tier in tiers):
+                    probes = {tier: self._probe(row, column, tier) for tier in free}
                     best = max(probes, key=lambda tier: self._ink(probes[tier]))
                     lines[best], inks[best] = [probes[best]], self._ink(probes[best])
         boxes = self._tier_boxes(box)
@@ -108,6 +108,12 @@ class Tiers:
         for line in lines:
             tiers[np.abs(self.depths - self._depth(line, row, column)).argmin()].append(line)
         return tiers
+
+    def _has_room(self, row: int, column: int, tier: int, box: Box) -> bool:
+        """Or the halves of the lines beside it would be read as a word."""
+        taken = (self._depth(line, row, column) for line in self.written.get((row, column), []))
+        clear = all(abs(depth - self.depths[tier]) > CLEARANCE * self.size for depth in taken)
+        return clear and bool(self.depths[tier] < box.h + MIDDLE * self.size)
 
     def _probe(self, row: int, column: int, tier: int) -> Trace:
         """A field with no line is read all the same: a figure or a ditto is seldom traced."""

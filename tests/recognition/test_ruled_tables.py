@@ -164,3 +164,13 @@ def test_the_mexican_preset_reads_ticks_and_spanish():
         ["Rosa Martinez", "", "Mujer", "Soltero", "Jalisco"],
         ["Manuel Torres", "", "Hombre", "Viudo", "Jalisco"],
     ]
+
+
+def test_printed_headings_that_are_misread_past_knowing_are_no_record():
+    template = replace(TEMPLATE, lines=0)
+    garbled = {"Name": "MEN NOR RENE", "Relation": "DESERT", "Birthplace": "MEMBERS"}
+    people = [person for person in HOUSEHOLDS if person]
+    page = process_page(
+        ruled_sheet(template, [garbled, *people] + [{}] * 4), load_model(), template
+    )
+    assert [record.fields["age"].standard for record in page.records] == [row[4] for row in INDEX]
