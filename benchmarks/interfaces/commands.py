@@ -1,5 +1,6 @@
 """Commands, from a cold start to their exit."""
 
+import os
 import re
 import statistics
 import subprocess
@@ -16,8 +17,9 @@ from benchmarks.rig.installation import ROOT, wait_for
 SAMPLES = Path(recognition.__file__).with_name("samples")
 
 
-def run(*arguments: object) -> None:
-    done = subprocess.run([*KINSCRIBE, *map(str, arguments)], capture_output=True, text=True)
+def run(*arguments: object, **variables: str) -> None:
+    command = [*KINSCRIBE, *map(str, arguments)]
+    done = subprocess.run(command, capture_output=True, text=True, env=os.environ | variables)
     if done.returncode:
         raise AssertionError(f"{arguments[0]} failed: {done.stderr[-1000:]}")
 

@@ -1,6 +1,7 @@
 """One database, timed as its collection grows. Each step runs in a fresh process."""
 
 import os
+import shutil
 from collections.abc import Iterator, Mapping
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import nullcontext
@@ -11,8 +12,9 @@ from typing import Any
 
 from benchmarks.interfaces import commands
 from benchmarks.interfaces.timings import Timing, seconds
+from benchmarks.rig.services import new_database
 
-TINY, LARGEST_BACKED_UP = 120, 100_000
+TINY, LARGEST_FROM_A_SERVER = 120, 100_000  # records; the second is for backups
 SECONDS_AN_EXPORT = 3
 PATIENCE_SECONDS = 1800  # for the other database to be filled
 
@@ -84,10 +86,15 @@ def _browsing(at_length: bool) -> list[Timing]:
 
 
 def _keeping(data: Path, size: int, whole: bool) -> Iterator[Timing]:
-    if size <= LARGEST_BACKED_UP or whole:
-        file, empty = data.with_suffix(f".{size}.backup"), data.with_suffix(f".{size}.restored")
-        yield Timing("kinscribe verify", seconds(commands.run, "verify"), "s")
-        yield Timing("kinscribe backup", seconds(commands.run, "backup", file), "s")
-        if "KINSCRIBE_DATABASE_URL" not in os.environ:
-            lap = seconds(commands.run, "restore", file, "--data", empty)
-            yield Timing("kinscribe restore", lap, "s")
+    server = os.environ.get("KINSCRIBE_DATABASE_URL")
+    if server and size > LARGEST_FROM_A_SERVER and not whole:
+        return
+    file, empty = data.with_suffix(f".{size}.backup"), data.with_suffix(f".{size}.restored")
+    yield Timing("kinscribe verify", seconds(commands.run, "verify"), "s")
+    yield Timing("kinscribe backup", seconds(commands.run, "backup", file), "s")
+    into = {"KINSCRIBE_DATABASE_URL": new_database(server)} if server else {}
+    yield Timing(
+        "kinscribe restore", seconds(commands.run, "restore", file, "--data", empty, **into), "s"
+    )
+    file.unlink()
+    shutil.rmtree(empty)

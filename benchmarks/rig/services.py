@@ -111,13 +111,20 @@ def services(durable: bool = True, within: Path | None = None) -> Iterator[Servi
             yield made
 
 
+def new_database(beside: str) -> str:
+    """Its address, on the same server."""
+    name = f"kinscribe_{secrets.token_hex(6)}"
+    with psycopg.connect(beside, autocommit=True) as database:
+        database.execute(f"CREATE DATABASE {name}")
+    return f"{beside.rpartition('/')[0]}/{name}"
+
+
 def new_installation(shared: Mapping[str, str]) -> dict[str, str]:
     """The variables for an empty installation on these servers, apart from any other."""
-    name = f"kinscribe_{secrets.token_hex(6)}"
-    with psycopg.connect(shared["DATABASE_URL"], autocommit=True) as database:
-        database.execute(f"CREATE DATABASE {name}")
+    url = new_database(shared["DATABASE_URL"])
+    name = url.rpartition("/")[2]
     own = {
-        "DATABASE_URL": f"{shared['DATABASE_URL'].rpartition('/')[0]}/{name}",
+        "DATABASE_URL": url,
         "BROKER_PREFIX": f"{name}:",
         "S3_PREFIX": name,
         "SECRET_KEY": secrets.token_urlsafe(50),
