@@ -58,6 +58,14 @@ def test_each_new_page_is_held_back_once_with_its_words(studied):
     assert initials == [{"b", "d"}, {"b", "c"}]
 
 
+@pytest.mark.parametrize(("effort", "held"), [(1, [1, 1, 1]), (0.01, [2, 1])])
+def test_few_pages_are_held_back_one_at_a_time_if_the_effort_allows(studied, effort, held):
+    folds = folds_of(studied, effort)
+    assert [len(fold.held) for fold in folds] == held
+    for fold in folds:
+        assert sorted(each.page.scan.name for each in fold.taught + fold.held) == sorted(INDEX)
+
+
 def test_a_lone_record_is_held_back_half_at_a_time(studied):
     lone = replace(studied[0], page=replace(studied[0].page, rows=studied[0].page.rows[:1]))
     held = [set(fold.held[0].page.rows[0].values) for fold in folds_of([lone])]

@@ -14,6 +14,8 @@ from recognition.training.teaching.examples import Lesson
 from recognition.training.teaching.from_acts import act_examples, act_labels
 from recognition.training.teaching.from_answers import keyed_labels
 
+MOST_FOLDS, LINES_IN_ALL_FOLDS = 5, 2400
+
 
 @dataclass(frozen=True)
 class Studied:
@@ -58,14 +60,22 @@ def lesson_of(pages: Sequence[Studied], words: Mapping[str, Counter[str]]) -> Le
     return lesson
 
 
-def folds_of(pages: Sequence[Studied]) -> list[Fold]:
-    """Whole pages, since one page's lines share their names and ink. A lone one is cut in two."""
+def folds_of(pages: Sequence[Studied], effort: float = 1) -> list[Fold]:
+    """Whole pages, since one page's lines share their names and ink. A lone one is cut in two.
+
+    The fewer the lines, the more a reader loses with each that is held back, so the more folds.
+    """
     learnt = [each for each in pages if each.page.learnt]
     new = [each for each in pages if not each.page.learnt]
     if len(new) == 1:
         page, result = new[0].page, new[0].result
         new = [study(replace(page, rows=rows), result) for rows in _halves(page.rows)]
-    return [Fold(learnt + new[1 - side :: 2], new[side::2]) for side in (0, 1)]
+    lines = sum(len(each.lesson.samples) for each in pages)
+    count = min(max(2, round(effort * LINES_IN_ALL_FOLDS / max(lines, 1))), MOST_FOLDS, len(new))
+    return [
+        Fold(learnt + [e for n, e in enumerate(new) if n % count != fold], new[fold::count])
+        for fold in range(count)
+    ]
 
 
 def _halves(rows: Sequence[KeyedRow]) -> list[Sequence[KeyedRow]]:

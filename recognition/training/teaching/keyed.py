@@ -1,7 +1,7 @@
 """Teach a model from keyed fields, and calibrate it on pages that its teaching left out.
 
-The new pages are split in two. A copy of the reader learns each half and is judged on the other,
-so that every answer is evidence. The copies are then averaged, and finish on everything.
+The new pages are split into folds. Each judges a copy of the reader that learnt the rest, so that
+every answer is evidence. The copies are then averaged, and finish on everything.
 """
 
 import tempfile
@@ -28,7 +28,7 @@ FEWEST_STEPS, STEPS_PER_LINE = 150, 2.2
 MOST_LINES_COUNTED = 4500  # more than this are learnt from, but take no longer
 SECONDS_PER_STEP = 0.135
 FEWEST_STEPS_TIMED = 1200  # a shorter course is allowed as long as this one
-EACH_FOLD, FINISHING = 0.28, 0.44  # shares of the course
+EACH_FOLD, FINISHING = 0.28, 0.44  # times the course
 FEWEST_BLIND = 20  # with fewer, the readers are compared on every settled value
 LINES_CHECKED = 100
 Words = Mapping[str, Counter[str]]  # whole standard values, by type of field
@@ -81,11 +81,12 @@ def teach_studied(
     new = [each for each in pages if not each.page.learnt]
     lines = sum(len(each.lesson.samples) for each in new)
     require_lines(lines)
-    course, lesson, folds = _course(lines, effort), lesson_of(pages, words), folds_of(pages)
+    course, lesson = _course(lines, effort), lesson_of(pages, words)
+    folds = folds_of(pages, effort)
     before = [v for fold in folds for e in fold.held for v in verdicts(e.page, e.result.records)]
     networks, after, unchanged = [], [], []
     for number, fold in enumerate(folds, 1):
-        part = partial(_named, progress, f"Half {number} of {len(folds)}")
+        part = partial(_named, progress, f"Round {number} of {len(folds)}")
         taught = lesson_of(fold.taught, words)
         network, found, as_read = _tried(base, fold, taught, course, part, effort)
         networks.append(network)
@@ -133,7 +134,7 @@ def _tried(
         write_model(network if samples else None, base, lesson, Path(folder), effort)
         model = load_model(folder).with_lists(base.vocabulary.lists)
         for done, each in enumerate(fold.held):
-            progress("Reading the other half", done / len(fold.held))
+            progress("Reading what was held back", done / len(fold.held))
             found += verdicts(each.page, read(each.page, model).records)
             layout, template = each.page.layout, each.page.template
             records = each.result.records
