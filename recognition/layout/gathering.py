@@ -69,7 +69,7 @@ def _parting(
     parts = np.maximum(gaps[:-1], gaps[1:]) > (needed - 0.5) * leading
     if any(column.heading for column in template.columns):
         parts[np.searchsorted(rules, heading) :][:1] = True
-    return np.array(rules)[parts]
+    return np.compress(parts, rules)
 
 
 def _starts_anew(line: TableRow, record: Sequence[TableRow], template: RecordTemplate) -> bool:

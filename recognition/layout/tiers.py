@@ -121,7 +121,8 @@ class Tiers:
         return Trace(xs, ys + self.depths[tier], self.size)
 
     def _ink(self, probe: Trace) -> float:
-        along = np.linspace(*np.column_stack([probe.xs, probe.ys]), 14)[1:-1]
+        start, end = np.column_stack([probe.xs, probe.ys])
+        along = np.linspace(start, end, 14)[1:-1]
         points = along - [0, maps.BAND_RISE * self.size]
         found = sampled(self.view.chances(maps.LINE), points[None] / self.view.step - 0.5)
         return round(float(found.max()), 3)
