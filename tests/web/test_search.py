@@ -211,6 +211,15 @@ def test_a_volunteer_finds_what_is_finished_and_no_more_of_its_row(page, volunte
     assert found(volunteer, "Berger", years=(1911, 1911)) == ["Berger"]
 
 
+def test_a_volunteer_finds_the_finished_behind_many_open(batch, volunteer, archivist, monkeypatch):
+    monkeypatch.setattr(finding, "MOST_MATCHES", 2)
+    monkeypatch.setattr(finding, "CHECKED_AT_FIRST", 3)
+    page = surnames(batch, *["Martin"] * 8, "Marlin")
+    for row, text in ((7, "Martin"), (9, "Marlin")):
+        edit(page, row, "surname", text, archivist)
+    assert found(volunteer, "Martin") == ["Martin", "Marlin"]
+
+
 def test_the_role_counts_collection_by_collection(page, volunteer):
     surnames(make_batch(volunteer, "Their own"), "Berger")
     assert found(volunteer, "Berger") == ["Berger"]
