@@ -98,10 +98,11 @@ def trials(work: Path, minutes: float) -> None:
 
 @main.command()
 @click.option("--to", "folder", type=FOLDER, default=SHIPPED, help="Default: the package.")
+@click.option("--halfway", is_flag=True, help="Average the reader with the one that it began from.")
 @click.pass_obj
-def ship(work: Path, folder: Path) -> None:
+def ship(work: Path, folder: Path, halfway: bool) -> None:
     """Export the trained networks and count the vocabulary."""
-    recipe.ship(work, folder)
+    recipe.ship(work, folder, halfway)
 
 
 @main.command()

@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Generic, TypeVar
@@ -36,6 +36,14 @@ def hold_statistics(network: nn.Module) -> None:
     for layer in network.modules():
         if isinstance(layer, nn.BatchNorm2d):
             layer.eval()
+
+
+def averaged(networks: Sequence[nn.Module]) -> nn.Module:
+    """The first, with the mean of their weights. They must have been tuned from one network."""
+    for own in zip(*(network.state_dict().values() for network in networks), strict=True):
+        if own[0].is_floating_point():
+            own[0].copy_(torch.stack(own).mean(0))
+    return networks[0]
 
 
 def learn(

@@ -25,7 +25,7 @@ from recognition.training.census import cut_cells, labelled_sheets, self_labelle
 from recognition.training.corpus import Corpus, gather
 from recognition.training.export import export
 from recognition.training.extract import extract
-from recognition.training.loop import run
+from recognition.training.loop import averaged, run
 from recognition.training.respelling import respelt
 from recognition.training.shards import Sample, by_set, read_shards, write_shards
 from recognition.training.sources import sources_in
@@ -86,7 +86,7 @@ def train(work: Path, name: str, minutes: float, scratch: bool) -> dict[str, flo
     return run(job, work / name, minutes)
 
 
-def ship(work: Path, folder: Path) -> None:
+def ship(work: Path, folder: Path, halfway: bool = False) -> None:
     """Write what has been packed or trained into a model's folder, and leave the rest."""
     packed = work / "packed"
     if packed.exists():
@@ -94,6 +94,8 @@ def ship(work: Path, folder: Path) -> None:
     if (work / TAGGER / TAGGER_FILE).exists():
         load_tagger(work / TAGGER).save(folder)
     if network := trained(work, "reader"):
+        if halfway:
+            network = averaged([network, load_network(SHIPPED, "reader")])
         pools = [read_shards(packed / "lines" / kind) for kind in ("train", "census")]
         samples = [sample for pool in pools for sample in thinned(pool, TYPICAL_LINES)]
         export(

@@ -17,12 +17,13 @@ from recognition.arrays import thinned
 from recognition.confidence.calibration import Calibration
 from recognition.model import Model, load_model, save_calibration
 from recognition.pipeline import extract_records
+from recognition.training.loop import averaged
 from recognition.training.reader import error_rate
 from recognition.training.teaching.answers import KeyedPage, Verdict, verdicts
 from recognition.training.teaching.examples import Lesson
 from recognition.training.teaching.folds import Fold, Studied, folds_of, lesson_of, read, study
 from recognition.training.teaching.lessons import require_lines, write_model
-from recognition.training.teaching.tuning import Course, Progress, averaged, begin, pupil, tune
+from recognition.training.teaching.tuning import Course, Progress, begin, pupil, tune
 
 FEWEST_STEPS, STEPS_PER_LINE = 150, 2.2
 MOST_LINES_COUNTED = 4500  # more than this are learnt from, but take no longer

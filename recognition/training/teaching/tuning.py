@@ -52,14 +52,6 @@ def pupil(base: Model) -> nn.Module:
     return on_device(load_network(base.folder, "reader"))
 
 
-def averaged(networks: Sequence[nn.Module]) -> nn.Module:
-    """The first, with the mean of their weights. They must have been tuned from one network."""
-    with torch.no_grad():
-        for own in zip(*(network.parameters() for network in networks), strict=True):
-            own[0].copy_(torch.stack(own).mean(0))
-    return networks[0]
-
-
 def begin(
     network: nn.Module, samples: Sequence[Sample], course: Course, progress: Progress
 ) -> None:
