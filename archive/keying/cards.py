@@ -5,7 +5,9 @@ A known-answer field and an audit's sample have the card that any blind task on 
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from archive.keying.pictures import Picture, part, whole
@@ -13,6 +15,7 @@ from archive.keying.readings import Option, options_of
 from archive.keying.sources import Source, Sources
 from archive.keying.tokens import token_of
 from archive.models import Answer, Content, Field, Membership, Page, Task, Way
+from archive.models.prepared import prepared
 from archive.review import answers
 from archive.review.framing import Frame, frame
 from recognition.results import Box
@@ -55,15 +58,19 @@ class Card:
 
 def cards(tasks: Sequence[Task], member: Membership) -> list[Card]:
     """Call this only with tasks that the member holds."""
-    pages = Page.objects.filter(pk__in={task.page_id for task in tasks})
     made: dict[Task, Card] = {}
-    for page in pages.select_related("batch", "version"):
+    for page in chain.from_iterable(map(_with_template, {task.page_id for task in tasks})):
         own = [task for task in tasks if task.page_id == page.pk]
         sources = Sources(page, {task.field.key for task in own if task.field}, member)
         sheet = Sheet(page.pk, f"{page.batch} · {page}", whole(page), page.definition.language)
         made |= {task: _card(task, page, sheet, sources) for task in own}
     options = options_of(tasks)
     return [replace(made[task], options=options.get(task.pk, ())) for task in tasks]
+
+
+@prepared
+def _with_template(page: int) -> QuerySet[Page]:
+    return Page.objects.filter(pk=page).select_related("batch", "version")
 
 
 def _card(task: Task, page: Page, sheet: Sheet, sources: Sources) -> Card:

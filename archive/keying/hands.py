@@ -14,7 +14,7 @@ class Tally:
     left: int
     skipped: int
     replies: int
-    reading: bool  # pages are on their way
+    reading: bool  # there is nothing to do, but pages are on their way
 
 
 @dataclass(frozen=True)
@@ -28,14 +28,14 @@ def deal(member: Membership, unit: queue.Unit, have: Collection[str], counting: 
     """It renews the leases too."""
     held = {token_of(task.pk): task for task in queue.hand(member, unit)}
     new = cards([task for token, task in held.items() if token not in have], member)
-    return Hand(list(held), new, _tally(member) if counting or not held else None)
+    return Hand(list(held), new, _tally(member, not held) if counting or not held else None)
 
 
-def _tally(member: Membership) -> Tally:
+def _tally(member: Membership, waiting: bool) -> Tally:
     jobs = Job.objects.filter(upload__batch__collection=member.collection_id)
     return Tally(
         left=queue.left_for(member),
         skipped=queue.skipped(member.collection, member.user).count(),
         replies=notes.unseen_replies(member).count(),
-        reading=jobs.filter(state__in=Job.BUSY).exists(),
+        reading=waiting and jobs.filter(state__in=Job.BUSY).exists(),
     )

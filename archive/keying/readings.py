@@ -23,8 +23,9 @@ class Option:
 def options_of(tasks: Sequence[Task]) -> dict[int, list[Option]]:
     """By task, in alphabetical order, so that no reading has the best place."""
     open_eyed = [task for task in tasks if task.way in (Way.SIGHTED, Way.ARBITRATION)]
-    values = Value.objects.filter(field__in=[task.field_id for task in open_eyed if task.field_id])
-    readings = {v.pk: _as_typed(v.reading) for v in values.select_related("reading") if v.reading}
+    fields = [task.field_id for task in open_eyed if task.field_id]
+    values = Value.objects.filter(field__in=fields).select_related("reading") if fields else ()
+    readings = {value.pk: _as_typed(value.reading) for value in values if value.reading}
     options = {t.pk: _suggested(t.field) for t in tasks if t.field and t.way == Way.SUGGESTION}
     for task in open_eyed:
         machine = readings.get(task.field_id) if task.field_id else "0"

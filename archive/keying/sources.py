@@ -2,12 +2,16 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
+
+from django.db.models import QuerySet
 
 from archive.accounts import embargo
 from archive.keying.pictures import Picture, part
 from archive.models import BY_PEOPLE, Answer, Field, Membership, Page, Task, Value
+from archive.models.prepared import prepared
 from archive.review import repeating
-from archive.review.dittos import columns, page_before
+from archive.review.dittos import column, page_before
 from archive.review.framing import snippet
 
 
@@ -63,15 +67,25 @@ class Sources:
 
     @cached_property
     def _columns(self) -> dict[str, list[Value]]:
-        return columns(self.page, self.keys)
+        return {key: column(self.page.pk, key) for key in self.keys}
 
     @cached_property
     def _asked(self) -> set[int | None]:
-        return set(self.page.tasks.filter(state=Task.State.OPEN).values_list("field", flat=True))
+        return set(_fields_asked(self.page.pk))
 
     @cached_property
     def _own(self) -> dict[int, str]:
         # The author is matched here, or the database may go through all that they ever keyed.
-        answers = Answer.objects.filter(field__record__page=self.page, field__key__in=self.keys)
-        rows = answers.order_by("pk").values_list("field", "author", "content")
+        rows = (row for key in self.keys for row in _answers_in(self.page.pk, key))
         return {field: content for field, author, content in rows if author == self.member.user_id}
+
+
+@prepared
+def _fields_asked(page: int) -> QuerySet[Task, int | None]:
+    return Task.objects.filter(page=page, state=Task.State.OPEN).values_list("field", flat=True)
+
+
+@prepared
+def _answers_in(page: int, key: str) -> QuerySet[Answer, tuple[Any, ...]]:
+    answers = Answer.objects.filter(field__record__page=page, field__key=key).order_by("pk")
+    return answers.values_list("field", "author", "content")

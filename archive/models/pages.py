@@ -1,4 +1,5 @@
 from functools import cached_property
+from typing import Any
 
 from django.db import models
 from django.db.models import Q
@@ -7,6 +8,7 @@ from django.urls import reverse
 
 from archive.models.catalogue import Batch, Collection, Template, TemplateVersion
 from archive.models.jobs import Stage
+from archive.models.prepared import only, prepared
 from archive.models.regions import Region
 from recognition.record_templates import RecordTemplate
 
@@ -133,11 +135,16 @@ class Page(models.Model):
 
     def lock(self) -> None:
         """Make changes to this page's records take turns. On SQLite all transactions do."""
-        locked = Page.objects.select_for_update(no_key=True).values_list("version", "starter")
-        version, self.starter = locked.get(pk=self.pk)
+        version, self.starter = only(_locking(self.pk), Page)
         if version != self.version_id:
             self.version_id = version
             vars(self).pop("definition", None)
+
+
+@prepared
+def _locking(page: int) -> "models.QuerySet[Page, tuple[Any, ...]]":
+    locked = Page.objects.select_for_update(no_key=True).filter(pk=page).order_by()
+    return locked.values_list("version", "starter")
 
 
 class Fingerprint(models.Model):

@@ -3,6 +3,7 @@
 import unicodedata
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from archive.models import (
@@ -21,6 +22,7 @@ from archive.models import (
     Value,
     Way,
 )
+from archive.models.prepared import only, prepared
 from archive.review import known_answers, queue
 from archive.review.counting import recount
 from archive.review.stored import Stored
@@ -98,22 +100,35 @@ def objection(answer: Answer) -> str:
 
 def take_turn(task: Task, user: User) -> Membership:
     """Lock the person, so that their tabs take turns, and then the page: always in this order."""
-    members = Membership.objects.select_for_update(no_key=True)
-    member = members.get(collection=task.collection_id, user=user)
+    member = queue.locked(task.collection_id, user.pk)
     Page(pk=task.page_id).lock()
-    related = ("collection", "field__record", "page__batch", "page__version")
-    fresh = Task.objects.select_related(*related).get(pk=task.pk)
+    fresh = only(_with_surroundings(task.pk), Task)
     member.collection, task.page, task.field = fresh.collection, fresh.page, fresh.field
     if task.field:
         task.field.record.page = task.page
     return member
 
 
+@prepared
+def _with_surroundings(task: int) -> QuerySet[Task]:
+    related = ("collection", "field__record", "page__batch", "page__version")
+    return Task.objects.select_related(*related).filter(pk=task)
+
+
+def earlier_answer(task: Task, author: User) -> Answer | None:
+    return next(iter(_newest_first(task.pk, author.pk)), None)
+
+
+@prepared
+def _newest_first(task: int, author: int) -> QuerySet[Answer]:
+    return Answer.objects.filter(task=task, author=author).order_by("-pk")
+
+
 @transaction.atomic
 def answer_task(task: Task, text: str, author: User) -> Answer:
     member = take_turn(task, author)
     assert task.field
-    earlier = task.answers.filter(author=author).last()
+    earlier = earlier_answer(task, author)
     return keep(task, interpret(task.field, text, author), member, earlier)
 
 
@@ -130,7 +145,7 @@ def keep(task: Task, answer: Answer, member: Membership, earlier: Answer | None)
     answer.save()
     known_answers.note_answer(member, answer)
     if answer.late or task.way == Way.KNOWN:
-        recount(Stored(field.record.page, [field.key]))
+        recount(Stored(field.record.page, field.key))
         return answer
     if earlier:
         _draw_again(earlier)
@@ -171,7 +186,7 @@ def edit_field(field: Field, text: str, author: User, seen: int | None) -> Answe
     answer.late = value.answer_id != seen and as_typed(value) != as_typed(answer)
     answer.save()
     if answer.late:
-        recount(Stored(field.record.page, [field.key]))
+        recount(Stored(field.record.page, field.key))
     else:
         refresh_field(field)
     return answer

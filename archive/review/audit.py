@@ -7,8 +7,12 @@ lower the true rate, never lower its own.
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
-from archive.models import Basis, Collection, FieldSample, Page, PageSample, TemplateVersion, Value
+from django.db.models import Count, QuerySet
+
+from archive.models import Basis, Collection, FieldSample, Page, PageSample, TemplateVersion
+from archive.models.prepared import prepared
 from archive.review import tallies
 from archive.review.tallies import Of
 from recognition.record_templates import NAME_TYPES
@@ -47,11 +51,12 @@ class _Sample:
     wrong: bool | None
     decided: bool
     asked: bool
-    errors: int
+    dittos: int
 
     @property
     def drawn(self) -> Drawn:
-        return Drawn(0, self.chance, self.errors)
+        """The dittos that repeat a wrong value are wrong too."""
+        return Drawn(0, self.chance, bool(self.wrong) * (1 + self.dittos))
 
     @property
     def uncheckable(self) -> bool:
@@ -130,18 +135,18 @@ def _of_fields(page: Page, asked: Container[int | None]) -> Iterator[tuple[str, 
 
 
 def _samples(page: Page, keys: Sequence[str], asked: Container[int | None]) -> list[_Sample]:
-    drawn = FieldSample.objects.filter(field__record__page=page, field__record__removed=False)
-    columns = ("field", "field__key", "field__record", "chance", "basis", "wrong", "decided")
     return [
-        _Sample(key, record, chance, basis, wrong, decided, field in asked, _errors(field, wrong))
-        for field, key, record, chance, basis, wrong, decided in sorted(drawn.values_list(*columns))
+        _Sample(key, record, chance, basis, wrong, decided, field in asked, dittos)
+        for field, key, record, chance, basis, wrong, decided, dittos in _drawn(page.pk)
         if key in keys
     ]
 
 
-def _errors(field: int, wrong: bool | None) -> int:
-    """The dittos that repeat a wrong value are wrong too."""
-    return 1 + Value.objects.filter(ditto_of=field).count() if wrong else 0
+@prepared
+def _drawn(page: int) -> QuerySet[FieldSample, tuple[Any, ...]]:
+    drawn = FieldSample.objects.filter(field__record__page=page, field__record__removed=False)
+    columns = ("field", "field__key", "field__record", "chance", "basis", "wrong", "decided")
+    return drawn.values_list(*columns).annotate(Count("field__value__dittos")).order_by("field")
 
 
 def _weights(key: str, samples: Sequence[_Sample]) -> Iterator[tuple[str, float]]:
@@ -161,7 +166,7 @@ def _whole_records(named: Sequence[_Sample], names: int) -> list[Drawn]:
         if each.wrong is not None:
             records[each.record].append(each)
     return [
-        Drawn(0, min(s.chance for s in own), max(s.errors for s in own))
+        Drawn(0, min(s.chance for s in own), max(s.drawn.errors for s in own))
         for own in records.values()
         if len(own) == names
     ]

@@ -6,6 +6,7 @@ from datetime import datetime
 from functools import partial
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from archive.models import (
     BY_PEOPLE,
@@ -19,6 +20,7 @@ from archive.models import (
     Value,
     Way,
 )
+from archive.models.prepared import prepared
 from archive.review import audit, sampling, staleness, tallies
 from archive.review.stored import Stored
 from archive.review.tallies import Of, entry
@@ -30,13 +32,13 @@ HOUR = 3600
 
 def recount(stored: Stored) -> None:
     """Call this after settling the columns."""
-    page, keys = stored.page, stored.keys
+    page = stored.page
     assert page.version
-    old = PageTally.objects.filter(page=page).first()
-    if old and keys is not None:
-        parts = {key: part for key, part in old.parts.items() if key not in keys} | _parts(stored)
+    old = next(iter(_tally_of(page.pk)), None)
+    if old and stored.key:
+        parts = {key: part for key, part in old.parts.items() if key != stored.key} | _parts(stored)
     else:
-        parts = _parts(stored if keys is None else Stored(page))
+        parts = _parts(Stored(page) if stored.key else stored)
     parts[HELPERS] = _helpers(parts)
     whole = tallies.added(parts.values())
     new = PageTally(
@@ -54,6 +56,11 @@ def recount(stored: Stored) -> None:
         new.save(force_insert=not old)
         tallies.note_change(old, new)
         _weigh_again(page, tallies.added(old.parts.values() if old else ()), whole)
+
+
+@prepared
+def _tally_of(page: int) -> QuerySet[PageTally]:
+    return PageTally.objects.filter(page=page)
 
 
 def _state(tally: PageTally) -> tuple[object, ...]:
@@ -97,7 +104,7 @@ def _parts(stored: Stored) -> dict[str, tallies.Counts]:
         if counts := Counter(counted):
             parts[key] = counts
     parts[SAMPLES] = audit.count_fields(page, {t.field for t in tasks if t.way != Way.SUGGESTION})
-    if stored.keys is None:
+    if not stored.key:
         parts[ROWS] = {**_of_rows(page, asked.get(None)), **audit.count_rows(page)}
     return parts
 

@@ -1,6 +1,5 @@
 """A ditto is a link to the value that it repeats, which may be on an earlier page."""
 
-from collections import defaultdict
 from collections.abc import Collection as Keys
 from collections.abc import Iterable
 
@@ -8,6 +7,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from archive.models import Batch, Content, Page, Record, Value
 from archive.models.pages import SECOND_SCAN
+from archive.models.prepared import prepared
 from archive.review import repeating
 from recognition.entities.carrying import follows
 from recognition.file_names import page_name
@@ -37,13 +37,13 @@ def with_records(batch: Batch) -> QuerySet[Page]:
     return batch.pages.filter(Exists(Record.objects.filter(page=OuterRef("pk"), removed=False)))
 
 
-def _in_use(page: Page) -> QuerySet[Value]:
+def _in_use(page: int) -> QuerySet[Value]:
     return Value.objects.filter(field__record__page=page, field__record__removed=False)
 
 
 def _link(page: Page, keys: Keys[str] | None, only_reaching_back: bool = False) -> bool:
     """Whether anything changed."""
-    dittos = _in_use(page).filter(
+    dittos = _in_use(page.pk).filter(
         Q() if keys is None else Q(field__key__in=keys), content=Content.DITTO
     )
     if only_reaching_back:
@@ -51,12 +51,12 @@ def _link(page: Page, keys: Keys[str] | None, only_reaching_back: bool = False) 
     if not (keys := set(dittos.values_list("field__key", flat=True))):
         return False
     has_rows = page.definition.kind == "table"
-    own, changed = columns(page, keys), []
-    walked = (step for column in own.values() for step in repeating.walk(column))
+    own, changed = {key: column(page.pk, key) for key in keys}, []
+    walked = (step for values in own.values() for step in repeating.walk(values))
     reaches_back = has_rows and any(v.content == Content.DITTO and not above for v, above in walked)
     foot = _foot(before, keys) if reaches_back and (before := page_before(page)) else {}
-    for key, column in own.items():
-        for value, above in repeating.walk(column, foot.get(key)):
+    for key, values in own.items():
+        for value, above in repeating.walk(values, foot.get(key)):
             link = (above.pk, above.standard) if above and has_rows else (None, "")
             if value.content == Content.DITTO and (value.ditto_of_id, value.standard) != link:
                 value.ditto_of_id, value.standard = link
@@ -64,13 +64,12 @@ def _link(page: Page, keys: Keys[str] | None, only_reaching_back: bool = False) 
     return bool(Value.objects.bulk_update(changed, ["ditto_of", "standard"]))
 
 
-def columns(page: Page, keys: Keys[str]) -> dict[str, list[Value]]:
+@prepared
+def column(page: int, key: str) -> QuerySet[Value]:
     """From the top down, less the removed rows."""
-    values = _in_use(page).filter(field__key__in=keys).select_related("field__record")
-    found = defaultdict(list)
-    for value in values.order_by("field__record__position", "pk"):
-        found[value.field.key].append(value)
-    return found
+    values = _in_use(page).filter(field__key=key).select_related("field__record")
+    unwanted = (f"field__record__{name}" for name in ("uuid", "x", "y", "w", "h"))
+    return values.defer(*unwanted).order_by("field__record__position", "pk")
 
 
 def page_before(page: Page) -> Page | None:

@@ -31,20 +31,19 @@ def set_one(member: Membership) -> Task | None:
         .filter(content=Content.TEXT, suspect=False, field__record__removed=False)
         .filter(field__sample=None)
         .filter(embargo.in_sight(member, "field__record__page", "field__record"))
-        .select_related("field__record")
     )
-    newest = list(sure.order_by("-answer")[:NEWEST])
-    keyed = Answer.objects.filter(field__in=[v.pk for v in newest]).values_list("field", "author")
+    pages = dict(sure.order_by("-answer").values_list("pk", "field__record__page")[:NEWEST])
+    keyed = Answer.objects.filter(field__among=pages).values_list("field", "author")
     seen = {field for field, author in keyed if author == member.user_id}
     member.until_known = AT_FIRST
     member.save(update_fields=["until_known"])
-    if not (unseen := [value for value in newest if value.pk not in seen]):
+    if not (unseen := [field for field in pages if field not in seen]):
         return None
-    field = random.choice(unseen).field
+    field = random.choice(unseen)
     return Task.objects.create(
         collection_id=member.collection_id,
-        page_id=field.record.page_id,
-        field=field,
+        page_id=pages[field],
+        field_id=field,
         way=Way.KNOWN,
         priority=0,
     )

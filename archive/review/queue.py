@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from archive.accounts import embargo
 from archive.models import Batch, Collection, Membership, PageTally, Record, Task, User, Way
+from archive.models.prepared import only, prepared
 from archive.review import known_answers, routing, staleness, tallies
 from archive.review.teams import IDLE_AFTER
 
@@ -63,26 +64,54 @@ def _batches(member: Membership) -> QuerySet[Batch]:
 
 
 def held_by(member: Membership) -> QuerySet[Task]:
-    # A lease that has run out is still good until someone else takes the task.
-    return open_tasks(member.collection).filter(holder=member.user_id)
+    return _holding(member.collection_id, member.user_id)
+
+
+def _holding(collection: int, user: int) -> QuerySet[Task]:
+    """A lease that has run out is still good until someone else takes the task."""
+    return Task.objects.filter(collection=collection, state=Task.State.OPEN, holder=user)
 
 
 @transaction.atomic
 def hand(member: Membership, unit: Unit = Unit.FIELD) -> list[Task]:
     """The tasks that the member holds, in their turn, topped up a unit at a time."""
     # The lock makes a person's tabs take turns. No other is waited for, so none can deadlock.
-    locked = Membership.objects.select_for_update(no_key=True).get(pk=member.pk)
-    locked.collection = member.collection
-    _note_presence(locked)
-    held, turn = _renew(locked)
-    while held < AHEAD and (wanted := _next_unit(locked, unit, AHEAD - held)):
+    collection, member = member.collection, locked(member.collection_id, member.user_id)
+    member.collection = collection
+    _note_presence(member)
+    held, turn = _renew(member)
+    while held < AHEAD and (wanted := _next_unit(member, unit, AHEAD - held)):
         turn += 1
-        held += _take(locked, wanted, turn)
-        if known := known_answers.set_one(locked):
+        held += _take(member, wanted, turn)
+        if known := known_answers.set_one(member):
             turn += 1
-            held += _take(locked, [known.pk], turn)
-    tasks = held_by(locked).filter(_in_sight(locked)).select_related("field__record")
-    return list(tasks.order_by("turn", "priority", "pk"))
+            held += _take(member, [known.pk], turn)
+    return _in_hand(member)
+
+
+def locked(collection: int, user: int) -> Membership:
+    return only(_locking_member(collection, user), Membership)
+
+
+@prepared
+def _locking_member(collection: int, user: int) -> QuerySet[Membership]:
+    members = Membership.objects.select_for_update(no_key=True)
+    return members.filter(collection=collection, user=user)
+
+
+def _in_hand(member: Membership) -> list[Task]:
+    """Less what has been hidden since."""
+    tasks = _held(member.collection_id, member.user_id)
+    if not embargo.is_stranger(member):
+        return tasks
+    in_sight = set(held_by(member).filter(_in_sight(member)).values_list("pk", flat=True))
+    return [task for task in tasks if task.pk in in_sight]
+
+
+@prepared
+def _held(collection: int, user: int) -> QuerySet[Task]:
+    tasks = _holding(collection, user).select_related("field__record")
+    return tasks.order_by("turn", "priority", "pk")
 
 
 def _note_presence(member: Membership) -> None:
@@ -95,7 +124,7 @@ def _note_presence(member: Membership) -> None:
 def _renew(member: Membership) -> tuple[int, int]:
     """Lets go of what has been hidden since. Gives how many are left, and the last turn."""
     held = held_by(member)
-    turns = dict(held.filter(_in_sight(member)).values_list("pk", "turn"))
+    turns = {task.pk: task.turn for task in _in_hand(member)}
     if _untouched(held).update(lease_until=timezone.now() + LEASE) != len(turns):
         _let_go(held.exclude(pk__in=turns))
     return len(turns), max(turns.values(), default=0)

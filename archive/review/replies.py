@@ -32,7 +32,7 @@ def submit(task: Task, keyed: Keyed, user: User) -> Reply:
     if not task.field:
         return _count_rows(task, keyed, user)
     draft = answers.interpret(task.field, keyed.text, user)
-    earlier = task.answers.filter(author=user).last()
+    earlier = answers.earlier_answer(task, user)
     if earlier and earlier.right is not None and not earlier.late:
         return _marked(earlier)  # they have been told the answer, so it can no longer change
     if earlier and _is_stale(keyed, earlier, task.field, user):

@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from operator import attrgetter
 
-from django.db.models import prefetch_related_objects
+from django.db.models import QuerySet, prefetch_related_objects
 
 from archive.models import (
     UNSETTLED,
     Answer,
     Basis,
+    Calibrator,
     Collection,
     Content,
     FieldSample,
@@ -21,6 +22,7 @@ from archive.models import (
     Value,
     Way,
 )
+from archive.models.prepared import prepared
 from archive.review import acceptance, repeating, sampling
 from archive.review.headings import representative, share_heading
 from archive.review.routing import Request, route
@@ -51,8 +53,7 @@ def settle(stored: Stored, collection: Collection) -> repeating.Reach:
     """Says how far any text changed. `collection` must have been loaded since the page's lock."""
     page, before = stored.page, {value: _state(value) for value in stored.values.values()}
     answers = [answer for answer in stored.answers if not (answer.late or answer.withdrawn)]
-    suggestions = list(Suggestion.objects.filter(field__record__page=page))
-    settling = _Settling(page, collection, answers, suggestions)
+    settling = _Settling(page, collection, answers)
     for field in page.definition.fields:
         if column := stored.columns.get(field.id):
             settling.column(field, column)
@@ -76,17 +77,20 @@ def _save(changed: Sequence[Value], before: dict[Value, tuple[object, ...]]) -> 
         )
 
 
+@prepared
+def _suggestions(page: int) -> QuerySet[Suggestion]:
+    return Suggestion.objects.filter(field__record__page=page)
+
+
+@prepared
+def _calibrators(collection: int) -> QuerySet[Calibrator]:
+    return Calibrator.objects.filter(collection=collection, retired=False).defer("prior")
+
+
 class _Settling:
-    def __init__(
-        self,
-        page: Page,
-        collection: Collection,
-        answers: Sequence[Answer],
-        suggestions: Sequence[Suggestion],
-    ) -> None:
-        self.page, self.collection, self.suggestions = page, collection, suggestions
-        calibrators = self.collection.calibrators.filter(retired=False).defer("prior")
-        self.calibrators = {each.model_version: each for each in calibrators}
+    def __init__(self, page: Page, collection: Collection, answers: Sequence[Answer]) -> None:
+        self.page, self.collection, self.suggestions = page, collection, _suggestions(page.pk)
+        self.calibrators = {each.model_version: each for each in _calibrators(collection.pk)}
         self.team = team_of(self.collection.pk)
         self.requests: dict[int, Request] = {}
         self.answers: dict[int, list[Answer]] = defaultdict(list)

@@ -1,5 +1,6 @@
 """Putting off work that touches many pages. The collection's upkeep does it, a slice at a time."""
 
+from datetime import datetime
 from functools import partial
 
 from django.db import transaction
@@ -7,6 +8,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from archive.models import Collection, Page
+from archive.models.prepared import prepared
 
 MARKED_AT_ONCE = 500
 
@@ -38,7 +40,11 @@ def mark_stale(collection: Collection, *conditions: Q, **filters: object) -> Non
 @transaction.atomic(savepoint=False)
 def ask_for_upkeep(collection_id: int) -> None:
     """It waits for nobody: whoever has the collection's row is asking too, or is the upkeep."""
-    now = timezone.now()
-    resting = Collection.objects.filter(pk=collection_id, upkeep_at__gt=now)
-    free = resting.select_for_update(skip_locked=True, no_key=True).values("pk")
-    Collection.objects.filter(pk__in=free).update(upkeep_at=now)
+    if _resting(collection_id, now := timezone.now()):
+        Collection.objects.filter(pk=collection_id).update(upkeep_at=now)
+
+
+@prepared
+def _resting(collection: int, now: datetime) -> QuerySet[Collection, tuple[int]]:
+    resting = Collection.objects.filter(pk=collection, upkeep_at__gt=now).order_by()
+    return resting.select_for_update(skip_locked=True, no_key=True).values_list("pk")

@@ -1,11 +1,13 @@
 """Who can be counted on to answer. A field never waits for someone who has stopped coming."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from archive.accounts import embargo
 from archive.models import Batch, Membership
+from archive.models.prepared import prepared
 from archive.review.verdicts import Team
 
 IDLE_AFTER = timedelta(days=14)
@@ -13,16 +15,19 @@ PLENTY = 8  # no field is answered by so many, so a larger team behaves the same
 
 
 def team_of(collection_id: int) -> Team:
-    active = Membership.objects.filter(
-        collection=collection_id, active_at__gt=timezone.now() - IDLE_AFTER
-    )
-    # Highest roles first and strangers last, so that those who may do most are among those taken.
-    members = list(active.order_by("-role", "self_registered", "pk").defer("terms")[:PLENTY])
+    members = _active(collection_id, timezone.now() - IDLE_AFTER)
     return Team(
         frozenset(member.user_id for member in members),
         frozenset(member.user_id for member in members if member.may_edit),
         frozenset(member.user_id for member in members if embargo.is_stranger(member)),
     )
+
+
+@prepared
+def _active(collection: int, since: datetime) -> QuerySet[Membership]:
+    """Highest roles first and strangers last, so that those who may do most are among them."""
+    active = Membership.objects.filter(collection=collection, active_at__gt=since)
+    return active.order_by("-role", "self_registered", "pk").defer("terms")[:PLENTY]
 
 
 def embargoed(collection_id: int) -> list[int]:

@@ -54,13 +54,13 @@ def refresh(page: Page) -> None:
 
 def refresh_field(field: Field, collection: Collection | None = None) -> None:
     """Call this with the page locked, after an answer. Any `collection` was loaded since."""
-    page, keys = field.record.page, [field.key]
-    changed = [stored := Stored(page, keys)]
+    page, key = field.record.page, field.key
+    changed = [stored := Stored(page, key)]
     if reach := settle(stored, collection or _collection_now(page)):
         UnindexedPage.note(page)
     if reach >= Reach.DITTOS:
-        later = carry_down(page, keys, onwards=reach == Reach.NEXT_PAGE)
-        changed = [Stored(each, keys) for each in (page, *later)]
+        later = carry_down(page, [key], onwards=reach == Reach.NEXT_PAGE)
+        changed = [Stored(each, key) for each in (page, *later)]
     field.value = changed[0].values[field.pk]
     for each in changed:
         recount(each)

@@ -123,6 +123,7 @@ def _unchecked() -> Iterator[None]:
         yield
         connection.cursor().execute("RESET session_replication_role")
         connection.cursor().execute("VACUUM ANALYZE")  # as the server would by itself, in time
+        connection.cursor().execute("CHECKPOINT")  # or the copies are still being written out
 
 
 @contextmanager

@@ -40,9 +40,9 @@ def measure(
         largest = size == sizes[-1]
         export_seconds = float("inf") if whole else SECONDS_AN_EXPORT if largest else 1
         if largest:
-            os.sync()
             filled.wait(PATIENCE_SECONDS)
         with turn if largest else nullcontext():
+            os.sync()
             found[size] = _apart(_exporting, export_seconds) + _apart(_browsing, largest)
             found[size] += _keeping(Path(variables["KINSCRIBE_DATA"]), size, whole)
     return found
