@@ -130,6 +130,6 @@ def _key(tab: Page) -> int:
         tab.keyboard.insert_text(ANSWERS.get(kind, "Martin"))
         tab.wait_for_timeout(PAUSE_MS)
         tab.keyboard.press("Enter")
-        tab.wait_for_function(f"enters > {done} || document.querySelector('.over')")
+        tab.wait_for_function(f"() => enters > {done} || document.querySelector('.over')")
     tab.wait_for_timeout(PAUSE_MS)
     return len(pages)

@@ -32,12 +32,14 @@ def main(parts: tuple[str, ...], data: Path, output: Path, pages: int | None) ->
     with ProcessPoolExecutor(2, get_context("spawn"), max_tasks_per_child=1) as pool:
         running = {p: pool.submit(simulate, p, bench) for p in SIMULATIONS if p in parts}
         results = {part: future.result() for part, future in running.items()}
-    if "keying" in parts:  # alone, since it is timed
-        from benchmarks.keying import enter_to_crop
-
-        results["keying"] = enter_to_crop()
     output.mkdir(parents=True, exist_ok=True)
-    (output / "review.json").write_text(json.dumps(results, indent=1))
+    try:
+        if "keying" in parts:  # alone, since it is timed
+            from benchmarks.keying import enter_to_crop
+
+            results["keying"] = enter_to_crop()
+    finally:  # a browser that fails does not cost the simulations
+        (output / "review.json").write_text(json.dumps(results, indent=1))
     click.echo(f"{as_text(results)}\nIt took {(time.monotonic() - started) / 60:.1f} minutes.")
     if short := shortfalls(results):
         raise click.ClickException(f"past its limit: {'; '.join(short)}")
