@@ -27,6 +27,8 @@ GUESS = Signals(-1.2, excess=0.5, blur=0.3, edits=0.3, rarity=0.5, new_initial=0
 SPREAD = Signals(0.15, 0.1, 0.15, 0.15, 0.25, 0.1, 0.15, blank=1.0, ditto=1.0)
 CONSTANT, CONSTANT_SPREAD = -1.5, 0.7
 SHIFTS_SUPPOSED = (1.0, 4.0, 10.0, 3.5, 1.0, 0.3, 0.15, 0.05)
+# The date grammar leaves some chance to every rival, so a date's log odds mean more than they say.
+DATE_STEEPER, DATE_SPREAD, DATE_PIVOT = -0.7, 0.35, 0.5
 DIGITS = 4
 
 
@@ -37,8 +39,9 @@ def held_out_evidence(folders: Sequence[Path], model: Model) -> list[Evidence]:
 
 
 def fitted_prior(evidence: Sequence[Evidence]) -> Calibration:
-    """Four sheets can tell names, other words and codes apart, and no more. Dates go with codes."""
+    """Four sheets can tell names, other words and codes apart, and no more. They hold no dates."""
     fits = {ANY_TYPE: _fitted([each for each in evidence if each.type not in WORDED])}
+    fits["date"] = _steeper(fits[ANY_TYPE].belief)
     for types in (NAME_TYPES, [type for type in WORDED if type not in NAME_TYPES]):
         fits |= dict.fromkeys(types, _fitted([each for each in evidence if each.type in types]))
     return Calibration(FORMAT, "", fits)
@@ -55,6 +58,14 @@ def _fitted(evidence: Sequence[Evidence]) -> Fit:
         found.shifts * supposed.sum() / found.shifts.sum(),
     )
     return Fit.of(Belief(*(part.round(DIGITS) for part in parts)))
+
+
+def _steeper(codes: Belief) -> Fit:
+    turn = np.zeros(len(codes.mean))
+    turn[:3] = -DATE_PIVOT, 1, -1  # the constant, the log odds, and not their excess
+    mean = codes.mean + DATE_STEEPER * turn
+    covariance = codes.covariance + DATE_SPREAD**2 * np.outer(turn, turn)
+    return Fit.of(Belief(mean.round(DIGITS), covariance.round(DIGITS), codes.shifts))
 
 
 def held_out_pages(folders: Sequence[Path], model: Model) -> Iterator[tuple[KeyedPage, PageResult]]:

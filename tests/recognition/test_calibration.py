@@ -46,6 +46,17 @@ def test_a_known_rate_is_recovered(offset):
     assert error(calibration, (offset + 2.0,)) == pytest.approx(1 / (1 + np.exp(2)), rel=0.25)
 
 
+@pytest.mark.parametrize(
+    ("sure", "one_wrong_in", "passes"),
+    [((3.2,), 100, True), ((3.2,), 15, False), ((7, 3), 15, False)],
+)
+def test_the_surest_dates_pass_only_if_they_have_been_right(sure, one_wrong_in, passes):
+    own = [(sure, n % one_wrong_in != 7) for n in range(200)] + [((0,), n % 2) for n in range(40)]
+    evidence = [Evidence(str(n % 4), "date", "date", *each) for n, each in enumerate(own)]
+    errors = PRIOR.updated(evidence).errors("date", "date", [sure])
+    assert accepted(errors, 0.018) == [passes]
+
+
 def test_what_is_accepted_meets_the_target(fitted):
     fresh = answers(8000)[2000:]
     errors = fitted.errors("surname", "surname", [each.signals for each in fresh])
