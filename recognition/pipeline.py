@@ -16,7 +16,7 @@ from recognition.forms.locating import find_entries
 from recognition.forms.reading import read_entries
 from recognition.forms.records import form_records, with_heading
 from recognition.handwriting.reader import Reader
-from recognition.handwriting.words import likeliest_language, read_words
+from recognition.handwriting.words import less_grain, likeliest_language, read_words
 from recognition.images import open_grey
 from recognition.layout.page import lay_out
 from recognition.layout.proposal import Proposal, propose
@@ -56,7 +56,7 @@ def read_lines(scan: Grey, layout: Layout, model: Model) -> PageReading:
     read = iter(read_words(lattices, list(chain(*groups)), lexicon))
     lines, *strays = (tuple(islice(read, len(group))) for group in groups)
     entries = read_entries(page, layout.entries, model.engine)
-    return PageReading(model.version, lines, entries, tuple(strays))
+    return PageReading(model.version, less_grain(lines), entries, tuple(strays))
 
 
 def extract_records(

@@ -20,8 +20,8 @@ class Lettered:
 
     @property
     def in_capitals(self) -> bool:
-        """Small print is misread in mixed case, which counts too."""
-        return 2 * sum(map(str.isupper, self.text)) >= len(self.text)
+        """Small print is misread in mixed case, which counts too. A name's initial does not."""
+        return 2 * sum(map(str.isupper, self.text[1:])) > len(self.text) - 1
 
 
 def lettered(lattice: Lattice) -> list[Lettered]:

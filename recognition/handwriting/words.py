@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -31,6 +32,14 @@ def read_words(
         _line_reading(lattice, line, [next(found) for _ in own])
         for lattice, line, own in zip(lattices, lines, spans, strict=True)
     )
+
+
+def less_grain(lines: tuple[LineReading, ...]) -> tuple[LineReading, ...]:
+    """A doubtful letter or two, with nothing else on the page, is the grain of blank paper."""
+    words = [word for line in lines for word in line.words]
+    if sum(len(word.text) for word in words) > 2 or any(word.confidence > 0.5 for word in words):
+        return lines
+    return tuple(replace(line, words=(), confidence=0) for line in lines)
 
 
 def _line_reading(lattice: Lattice, line: Line, found: list[list[Candidate]]) -> LineReading:

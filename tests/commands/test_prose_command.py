@@ -21,9 +21,9 @@ def test_a_baptism_a_marriage_and_a_burial_on_one_page_each_get_their_own_fields
     baptism, marriage, burial = index(tmp_path, MIXED)
 
     assert [(row["event"], row["date"]) for row in (baptism, marriage, burial)] == [
-        ("baptism", "1791-03-03"),
-        ("marriage", "1791-04-09"),
-        ("burial", "1791-06-02"),
+        ("baptism", "1794-03-03"),
+        ("marriage", "1794-04-09"),
+        ("burial", "1794-06-02"),
     ]
     assert (baptism["given_names"], baptism["surname"]) == ("Mary", "Turner")
     assert (marriage["groom_name"], marriage["bride_name"]) == ("William Parker", "Anne Wright")

@@ -139,7 +139,7 @@ def test_the_index_of_other_pages_is_refused_and_an_old_model_is_kept(kinscribe,
     shutil.copytree(taught[0], tmp_path / "model")
     scan = shutil.copyfile(PAGE, tmp_path / "synthetic-3.jpg")
     result = kinscribe("train", scan, *TEMPLATE, "--index", INDEX, "-o", tmp_path / "model")
-    assert (result.exit_code, "check that the truth is for" in result.stderr) == (1, True)
+    assert (result.exit_code, "Check that the text is of" in result.stderr) == (1, True)
     assert load_model(tmp_path / "model").version == load_model(taught[0]).version
 
 

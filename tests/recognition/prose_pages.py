@@ -96,15 +96,15 @@ BURIAL = [
     "ses enfants qui ont signé avec nous.",
 ]
 MIXED = [
-    "On the third day of March 1791 was baptised Mary, daughter of John",
+    "On the third day of March 1794 was baptised Mary, daughter of John",
     "Turner, labourer, and Sarah his wife, of this parish, by me Thomas Hill,",
     "curate.",
     "",
-    "On the ninth day of April 1791 William Parker of this parish, bachelor,",
+    "On the ninth day of April 1794 William Parker of this parish, bachelor,",
     "and Anne Wright of this parish, spinster, were married by banns in the",
     "presence of Henry Cooper.",
     "",
-    "On the second day of June 1791 was buried Richard Walker, labourer, of",
+    "On the second day of June 1794 was buried Richard Walker, labourer, of",
     "this parish, aged seventy years, by me Thomas Hill, curate of this",
     "parish.",
 ]

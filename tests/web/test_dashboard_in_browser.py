@@ -16,9 +16,9 @@ def tab(live_server, archivist, new_tab):
 
 
 def test_the_slider_shows_a_targets_effect_and_saves_it(live_server, tab, batch):
-    read_page(batch, accepted=["surname", "given_names", "date"])
+    read_page(batch, accepted=["surname", "given_names"])
     tab.goto(live_server.url + reverse("dashboard", args=[batch.collection_id]))
-    expect(tab.locator("[data-shows=work]")).to_have_text("0%")
+    expect(tab.locator("[data-shows=work]")).to_have_text("33%")
 
     tab.get_by_role("slider").press("Home")
     expect(tab.locator("[data-shows=work]")).to_have_text("100%")

@@ -200,4 +200,4 @@ def test_lessons_go_to_a_worker_of_their_own_and_pages_do_not_wait_for_it(server
     [(reason,)] = wait_for(
         lambda: server.query("SELECT reason FROM archive_learntmodel WHERE reason > ''")
     )
-    assert "line(s)" in reason
+    assert "Too few new lines" in reason
