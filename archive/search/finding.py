@@ -6,17 +6,17 @@ from itertools import islice, pairwise
 
 from django.db.models import F, OuterRef, Q, Subquery
 
-from archive.models import UNSETTLED, Posting, Record, Value
+from archive.models import UNSETTLED, Posting, Record, UnindexedPage, Value
 from archive.search.acts import halves
 from archive.search.candidates import candidates
 from archive.search.criteria import Query, Wanted, Years, readings_of, years_wanted
-from archive.search.indexing import unindexed
 from archive.search.ranking import Match, matches
 from archive.search.spellings import spellings
 from archive.search.visibility import Viewer
 
 MOST_MATCHES = 100
 CHECKED_AT_FIRST, MOST_AT_ONCE = 130, 400
+TO_SPARE = 12  # matches, so that another round is seldom needed
 WORTH_SIFTING = 0.15  # if a smaller share of the first candidates matches
 SIFTED_AT_ONCE, MOST_SIFTED = 250, 10_000
 
@@ -34,7 +34,8 @@ def search(viewer: Viewer, query: Query) -> Found:
     records = candidates(viewer, ways, years) if ways else iter(())
     found = _enough(viewer, records, ways, years)
     found.sort(key=lambda match: (-match.score, match.record))
-    waiting = (unindexed() & viewer.pages()).count()
+    behind = list(UnindexedPage.objects.values_list("page", flat=True))
+    waiting = viewer.pages().filter(pk__among=behind).count()
     return Found(_once_an_act(found[:MOST_MATCHES]), len(found) > MOST_MATCHES, waiting)
 
 
@@ -49,7 +50,8 @@ def _enough(
         if viewer.blind_in and not checked and len(found) < WORTH_SIFTING * len(some):
             records = _less_the_unsettled(viewer, records, ways)
         checked += len(some)
-        wanted = min(checked * (CHECKED_AT_FIRST - len(found)) // (len(found) + 1), MOST_AT_ONCE)
+        lacking = MOST_MATCHES + TO_SPARE - len(found)
+        wanted = min(checked * lacking // (len(found) + 1), MOST_AT_ONCE)
     return found
 
 
