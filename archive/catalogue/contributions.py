@@ -73,13 +73,13 @@ def keyed(member: Membership) -> Keyed:
     monday = today - timedelta(days=today.weekday())
     own = member.collection.answers.filter(author=member.user_id).exclude(way=Way.IMPORTED)
     counts = _tally(member.collection, [member.user_id], ["fields", "pages"])
-    lately = (
-        own.filter(created_at__gte=start).aggregate(n=Count("field", distinct=True))["n"]
-        for start in (today, monday)
+    lately = own.filter(created_at__gte=monday).aggregate(
+        today=Count("field", distinct=True, filter=Q(created_at__gte=today)),
+        week=Count("field", distinct=True),
     )
     return Keyed(
-        next(lately),
-        next(lately),
+        lately["today"],
+        lately["week"],
         counts[member.user_id, "fields"],
         counts[member.user_id, "pages"],
     )

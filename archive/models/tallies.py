@@ -43,6 +43,6 @@ class Tally(models.Model):
 
     class Meta:
         indexes = [
-            models.Index(fields=["batch", "subject", "name", "amount"]),
+            models.Index(fields=["subject", "batch", "name", "amount"]),
             models.Index(fields=["id"], condition=Q(folded=False), name="unfolded_tallies"),
         ]
