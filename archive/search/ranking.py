@@ -4,14 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from statistics import fmean
-from typing import NamedTuple
 
 from django.db.models import Q
 
 from archive.models import Posting
 from archive.search.criteria import CITED_SCORE, Wanted, Years
 from archive.search.variants import Variant
-from archive.search.visibility import Viewer
+from archive.search.visibility import Viewer, Word
 
 SCATTERED_SCORE = 0.99  # for each further field: Jean Martin, before a Jean and a Martin
 
@@ -33,39 +32,32 @@ class Match:
     in_years: bool  # a date that stands is in the range, if one was given
 
 
-class _Word(NamedTuple):
-    term: int
-    kind: int
-    alternative: bool
-    field: int
-
-
 def matches(
     viewer: Viewer, records: list[int], ways: list[list[Wanted]], years: Years | None
 ) -> Iterator[Match]:
     """Those of the records that match on what the viewer may search."""
     terms = {term for way in ways for wanted in way for term in wanted.variants}
     dates = Q(kind=Posting.Kind.YEAR) if years else Q()
-    postings = viewer.postings(records, Q(word__among=terms) | dates)
     words = defaultdict(list)
-    for row in postings.values_list("record", "term", "kind", "alternative", "value"):
-        words[row[0]].append(_Word(*row[1:]))
-    for pk, batch in viewer.records(records).values_list("pk", "page__batch"):
-        dated = _dated(years, words[pk], batch) if years else 1
+    for word in viewer.words(records, Q(word__among=terms) | dates):
+        words[word.record].append(word)
+    timely = [pk for pk in records if not years or _dated(years, words[pk], in_batch=True)]
+    for pk, batch in viewer.records(timely).values_list("pk", "page__batch"):
+        dated = _dated(years, words[pk], batch in years.batches) if years else 1
         found = [reasons for way in ways if (reasons := _reasons(way, words[pk], batch))]
         if dated and found:
             best = max(found, key=_score)
             yield Match(pk, dated * _score(best), best, in_years=dated == 1)
 
 
-def _dated(years: Years, words: list[_Word], batch: int) -> float:
+def _dated(years: Years, words: list[Word], in_batch: bool) -> float:
     """A record with no year goes by its register's."""
     own = [word for word in words if word.kind == Posting.Kind.YEAR]
     standing = {word.term for word in own if not word.alternative}
     if standing & years.terms:
         return 1
     possible = any(word.term in years.terms for word in own)
-    return CITED_SCORE if possible or (not standing and batch in years.batches) else 0
+    return CITED_SCORE if possible or (not standing and in_batch) else 0
 
 
 def _score(reasons: list[Reason]) -> float:
@@ -73,7 +65,7 @@ def _score(reasons: list[Reason]) -> float:
     return fmean(reason.score for reason in reasons) * SCATTERED_SCORE ** (fields - 1)
 
 
-def _reasons(way: list[Wanted], words: list[_Word], batch: int) -> list[Reason]:
+def _reasons(way: list[Wanted], words: list[Word], batch: int) -> list[Reason]:
     """The best for each typed word, or none at all if one is missing."""
     options = [_options(wanted, words, batch) for wanted in way]
     if not all(options):
@@ -82,9 +74,9 @@ def _reasons(way: list[Wanted], words: list[_Word], batch: int) -> list[Reason]:
     return [max(own, key=lambda r: (r.score, shared[r.field], -(r.field or 0))) for own in options]
 
 
-def _options(wanted: Wanted, words: list[_Word], batch: int) -> list[Reason]:
+def _options(wanted: Wanted, words: list[Word], batch: int) -> list[Reason]:
     options = [
-        Reason(wanted.word, wanted.variants[word.term], score, word.field, word.alternative)
+        Reason(wanted.word, wanted.variants[word.term], score, word.value, word.alternative)
         for word in words
         if (score := wanted.score(word.term, word.kind, word.alternative))
     ]

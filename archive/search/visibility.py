@@ -7,6 +7,7 @@ it. All this is decided from the rows as they are now, never from the index.
 
 from collections import defaultdict
 from functools import cached_property
+from typing import NamedTuple
 
 from django.contrib.auth.models import AnonymousUser
 from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
@@ -28,6 +29,14 @@ from archive.models import (
     Way,
 )
 from archive.models.pages import SECOND_SCAN
+
+
+class Word(NamedTuple):
+    record: int
+    term: int
+    kind: int
+    alternative: bool
+    value: int
 
 
 class Viewer:
@@ -77,8 +86,8 @@ class Viewer:
         withdrawn = Q(withdrawn=True) | Q(page__withdrawn=True)
         return records.exclude(withdrawn & Q(page__batch__collection__in=self.stranger_in))
 
-    def postings(self, among: list[int], wanted: Q) -> QuerySet[Posting]:
-        """Those that hold now and may be searched, of records that the viewer may see.
+    def words(self, among: list[int], wanted: Q) -> list[Word]:
+        """The postings that hold now and may be searched, of records that the viewer may see.
 
         People's checks end the alternatives.
         """
@@ -88,11 +97,10 @@ class Viewer:
             Q(source=F("value")) | Q(source=F("value__ditto_of")),
             Q(alternative=False) | ~Q(source__basis__in=CHECKED),
         )
-        if not (self.blind_in or self.stranger_in):
-            return postings
         # In steps, since no database plans so many joins well.
-        values = Q(pk__among=set(indexed.values_list("value", flat=True)))
-        return postings.exclude(value__among=self.withheld(values))
+        words = list(map(Word._make, postings.values_list(*Word._fields)))
+        withheld = self.withheld(Q(pk__among={word.value for word in words}))
+        return [word for word in words if word.value not in withheld]
 
     def withheld(self, among: Q) -> set[int]:
         """Of some values of records that the viewer may see, those that they may not."""
