@@ -20,7 +20,7 @@ def delete_account(user: User) -> None:
         try:
             team.change_role(member, None)
         except InputError as error:
-            raise InputError(f"{member.collection}: {error}") from error
+            raise InputError(f"“{member.collection}”: {error}") from error
     for own in (user.former_memberships, user.invitations, user.api_tokens, user.reset_links):
         own.all().delete()
     reset(username=user.username)

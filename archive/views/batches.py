@@ -1,10 +1,8 @@
 from django.conf import settings
-from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import Count
 from django.http import HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
-from django.utils.text import capfirst
 from django.views.decorators.http import require_POST
 
 from archive.catalogue import page_marks, page_templates, progress
@@ -14,8 +12,7 @@ from archive.intake import folders, iiif, receiving
 from archive.intake.errands import fetches_of, start_fetch
 from archive.models import Batch, Collection, Errand, Job, Role
 from archive.views.access import Request, requires
-from archive.views.parsing import cleaned
-from recognition.errors import InputError
+from archive.views.parsing import cleaned, refusal_shown
 
 PAGES_A_SCREEN = 60
 FILES_A_SCREEN = 200
@@ -102,10 +99,8 @@ def add_manifest(request: Request, batch: Batch) -> HttpResponse:
 
 
 def _fetch(request: Request, batch: Batch, kind: str) -> HttpResponse:
-    try:
+    with refusal_shown(request):
         start_fetch(batch, kind, cleaned(SourceForm(request.POST))["source"], request.user)
-    except InputError as error:
-        messages.error(request, str(capfirst(str(error))))
     return redirect(batch)
 
 

@@ -9,6 +9,7 @@ from django.db.models import Model, QuerySet
 from django.forms import BaseForm
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404
+from django.utils.text import capfirst
 
 from recognition.errors import InputError
 
@@ -35,7 +36,7 @@ def refusal_shown(request: HttpRequest) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        messages.error(request, str(error))
+        messages.error(request, str(capfirst(str(error))))
 
 
 class InputErrorMiddleware:

@@ -181,7 +181,7 @@ def test_those_who_leave_are_nameless_and_what_they_settled_stands(
 
 def test_the_last_archivist_cannot_leave_and_loses_nothing(collection, volunteer, signed_in):
     make_batch(volunteer, "Their own")
-    assert "Their own: A collection needs an archivist" in leave(volunteer, signed_in).text
+    assert "“Their own”: A collection needs an archivist" in leave(volunteer, signed_in).text
     assert User.objects.get(username="volunteer").memberships.count() == 2
 
 
