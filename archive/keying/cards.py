@@ -61,7 +61,7 @@ def cards(tasks: Sequence[Task], member: Membership) -> list[Card]:
     made: dict[Task, Card] = {}
     for page in chain.from_iterable(map(_with_template, {task.page_id for task in tasks})):
         own = [task for task in tasks if task.page_id == page.pk]
-        sources = Sources(page, {task.field.key for task in own if task.field}, member)
+        sources = Sources(page, member)
         sheet = Sheet(page.pk, f"{page.batch} · {page}", whole(page), page.definition.language)
         made |= {task: _card(task, page, sheet, sources) for task in own}
     options = options_of(tasks)

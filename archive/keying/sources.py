@@ -1,14 +1,16 @@
 """What a ditto in a field would repeat."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import takewhile
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import F, OuterRef, QuerySet, Subquery
 
 from archive.accounts import embargo
 from archive.keying.pictures import Picture, part
-from archive.models import BY_PEOPLE, Answer, Field, Membership, Page, Task, Value
+from archive.models import BY_PEOPLE, Answer, Field, Membership, Page, Task
 from archive.models.prepared import prepared
 from archive.review import repeating
 from archive.review.dittos import column, page_before
@@ -29,63 +31,46 @@ class Sources:
     would tell how the machine read it.
     """
 
-    def __init__(self, page: Page, keys: set[str], member: Membership) -> None:
-        self.page, self.keys, self.member = page, keys, member
+    def __init__(self, page: Page, member: Membership) -> None:
+        self.page, self.member = page, member
+        self._column = cache(lambda key: _as_known_to(member.user_id, page.pk, key))
 
     def above(self, field: Field) -> Source | None:
         template = self.page.definition
         if template.kind != "table" or field.key in template.heading_ids:
             return None
-        if value := self._above.get(field.pk):
+        higher = takewhile(lambda value: value.pk != field.pk, self._column(field.key))
+        if value := _lowest(higher):
             return self._shown(value)
-        return self._before._foot(field.key) if self._before else None
+        if self._before and (value := _lowest(self._before._column(field.key))):
+            return self._before._shown(value)
+        return None
 
-    def _foot(self, key: str) -> Source | None:
-        upwards = reversed(self._columns.get(key, []))
-        last = next((v for v in upwards if repeating.can_be_repeated(v, self._content(v))), None)
-        return self._shown(last) if last else None
-
-    def _shown(self, value: Value) -> Source | None:
+    def _shown(self, value: Any) -> Source | None:
         withdrawn = self.page.withdrawn or value.field.record.withdrawn
         if withdrawn and embargo.is_stranger(self.member):
             return None
-        text = value.written if value.basis in BY_PEOPLE and value.pk not in self._asked else ""
+        text = value.written if value.basis in BY_PEOPLE and not value.task else ""
         return Source(value.pk, part(self.page, snippet(self.page, value.field.box)), text)
-
-    def _content(self, value: Value) -> str | None:
-        return self._own.get(value.pk) if value.pk in self._asked else value.content
-
-    @cached_property
-    def _above(self) -> dict[int, Value | None]:
-        walks = (repeating.walk(each, None, self._content) for each in self._columns.values())
-        return {value.pk: above for walk in walks for value, above in walk}
 
     @cached_property
     def _before(self) -> "Sources | None":
         page = page_before(self.page)
-        return Sources(page, self.keys, self.member) if page else None
+        return Sources(page, self.member) if page else None
 
-    @cached_property
-    def _columns(self) -> dict[str, list[Value]]:
-        return {key: column(self.page.pk, key) for key in self.keys}
 
-    @cached_property
-    def _asked(self) -> set[int | None]:
-        return set(_fields_asked(self.page.pk))
-
-    @cached_property
-    def _own(self) -> dict[int, str]:
-        # The author is matched here, or the database may go through all that they ever keyed.
-        rows = (row for key in self.keys for row in _answers_in(self.page.pk, key))
-        return {field: content for field, author, content in rows if author == self.member.user_id}
+def _lowest(values: Iterable[Any]) -> Any:
+    contents = ((v, v.own_content if v.task else v.content) for v in reversed(list(values)))
+    return next((v for v, content in contents if repeating.can_be_repeated(v, content)), None)
 
 
 @prepared
-def _fields_asked(page: int) -> QuerySet[Task, int | None]:
-    return Task.objects.filter(page=page, state=Task.State.OPEN).values_list("field", flat=True)
-
-
-@prepared
-def _answers_in(page: int, key: str) -> QuerySet[Answer, tuple[Any, ...]]:
-    answers = Answer.objects.filter(field__record__page=page, field__key=key).order_by("pk")
-    return answers.values_list("field", "author", "content")
+def _as_known_to(user: int, page: int, key: str) -> QuerySet[Any]:
+    """Each value with an open task of its own, and the content of the person's last answer."""
+    tasks = Task.objects.filter(field=OuterRef("pk"), state=Task.State.OPEN)
+    # With the author as a sum, the database cannot go through all that they ever keyed.
+    own = Answer.objects.alias(by=F("author") + 0).filter(field=OuterRef("pk"), by=user)
+    return column(page, key).annotate(
+        task=Subquery(tasks.values("pk")[:1]),
+        own_content=Subquery(own.order_by(F("pk") * -1).values("content")[:1]),
+    )

@@ -13,7 +13,13 @@ from archive.models.regions import Region
 from recognition.record_templates import RecordTemplate
 
 # Of pages: another picture of one, which a person has set aside.
-SECOND_SCAN = Q(holds_no_records=True, twin__isnull=False)
+
+
+def second_scan(path: str) -> Q:
+    return Q((f"{path}holds_no_records", True), (f"{path}twin__isnull", False))
+
+
+SECOND_SCAN = second_scan("")
 
 
 class UploadSet(models.QuerySet["Upload"]):

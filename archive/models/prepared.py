@@ -1,33 +1,34 @@
-"""Queries that are compiled once. Django takes longer to build a small one than to run it."""
+"""Queries that are compiled once. Django takes longer to build a small one than to run it.
 
-import copy
+The function that builds one is called once for each connection and set of keyword arguments. All
+else that varies must be an id, a number, a text or a time, which it takes as a positional argument
+and hands straight to Django.
+"""
+
 import functools
-from collections.abc import Callable
-from typing import Any, TypeVar, TypeVarTuple
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, ParamSpec, TypeVar
 
-from django.db import connection, connections
-from django.db.models import QuerySet, Value
+from django.db import DEFAULT_DB_ALIAS, connections
+from django.db.models import BigIntegerField, QuerySet, Value
+from django.db.models.sql import UpdateQuery
 from django.db.transaction import TransactionManagementError
 
 Row = TypeVar("Row")
-Arguments = TypeVarTuple("Arguments")
+Arguments = ParamSpec("Arguments")
+Change = tuple[QuerySet[Any], Mapping[str, object]]  # the rows, and what `update` would be given
 
 
-def prepared(
-    build: Callable[[*Arguments], QuerySet[Any, Row]],
-) -> Callable[[*Arguments], list[Row]]:
-    """`build` is called only once, so all that varies must be an id, a text or a time that it
-    takes as an argument and hands straight to a lookup."""
-    compiled: dict[str, _Compiled] = {}
+def prepared(build: Callable[Arguments, QuerySet[Any, Row]]) -> Callable[Arguments, list[Row]]:
+    return _once(build, _Reading)
 
-    @functools.wraps(build)
-    def rows(*arguments: *Arguments) -> list[Row]:
-        if connection.vendor not in compiled:
-            slots: Any = map(_Slot, arguments, range(len(arguments)))
-            compiled[connection.vendor] = _Compiled(build(*slots))
-        return list(compiled[connection.vendor].given(arguments))
 
-    return rows
+def prepared_update(build: Callable[Arguments, Change]) -> Callable[Arguments, int]:
+    return _once(build, _Updating)
+
+
+def first(rows: list[Row]) -> Row | None:
+    return rows[0] if rows else None
 
 
 def only(rows: list[Row], model: Any) -> Row:
@@ -37,32 +38,68 @@ def only(rows: list[Row], model: Any) -> Row:
     return rows[0]
 
 
+def _once(build: Callable[..., Any], kind: type["_Reading | _Updating"]) -> Callable[..., Any]:
+    @functools.wraps(build)
+    def run(*arguments: object, **shape: object) -> Any:
+        own = connections[DEFAULT_DB_ALIAS]  # each thread has one
+        compiled, key = vars(own).setdefault("prepared", {}), (build, *shape.items())
+        if key not in compiled:
+            slots = map(_Slot, arguments, range(len(arguments)))
+            compiled[key] = kind(build(*slots, **shape), own)
+        return compiled[key].run(arguments)
+
+    return run
+
+
 class _Slot(Value):
     def __init__(self, example: object, place: int) -> None:
-        super().__init__(example)
+        super().__init__(example, BigIntegerField() if type(example) is int else None)
         self.place = place
 
     def as_sql(self, compiler: Any, connection: Any) -> Any:
         return "%s", [self]
 
 
-class _Compiled:
-    def __init__(self, queryset: QuerySet[Any, Any]) -> None:
-        self.queryset, self.compiler = queryset, queryset.query.get_compiler(queryset.db)
-        self.sql, self.parameters = self.compiler.as_sql()
+class _Statement:
+    def __init__(self, compiler: Any) -> None:
+        self.connection = compiler.connection
+        self.sql, self.parameters = compiler.as_sql()
 
-    def given(self, arguments: tuple[object, ...]) -> QuerySet[Any, Any]:
-        """A copy for this thread, whose compiler has nothing left to do but fetch the rows."""
-        own = connections[self.queryset.db]
-        if self.queryset.query.select_for_update and not own.in_atomic_block:
-            raise TransactionManagementError("A lock outside a transaction would hold nothing.")
-        parameters = [
-            each.output_field.get_db_prep_value(arguments[each.place], own)
+    def filled(self, arguments: Sequence[object]) -> list[object]:
+        return [
+            each.output_field.get_db_prep_value(arguments[each.place], self.connection)
             if isinstance(each, _Slot)
             else each
             for each in self.parameters
         ]
-        compiler, queryset = copy.copy(self.compiler), self.queryset.all()
-        vars(compiler).update(connection=own, as_sql=lambda: (self.sql, parameters))
-        vars(queryset.query).update(get_compiler=lambda *_, **__: compiler)
-        return queryset
+
+
+class _Reading(_Statement):
+    """Its compiler has nothing left to do but fetch the rows."""
+
+    def __init__(self, queryset: Any, connection: Any) -> None:
+        self.queryset, self.compiler = queryset, queryset.query.get_compiler(connection=connection)
+        super().__init__(self.compiler)
+        converters = self.compiler.get_converters([each[0] for each in self.compiler.select])
+        self.compiler.get_converters = lambda _columns: converters
+        queryset.query.get_compiler = lambda *_, **__: self.compiler
+
+    def run(self, arguments: Sequence[object]) -> list[Any]:
+        if self.queryset.query.select_for_update and not self.connection.in_atomic_block:
+            raise TransactionManagementError("A lock outside a transaction would hold nothing.")
+        if any(type(each) is int and each > BigIntegerField.MAX_BIGINT for each in arguments):
+            return []  # no row has such an id, which an address may still hold
+        self.compiler.as_sql = lambda: (self.sql, self.filled(arguments))
+        return list(self.queryset._iterable_class(self.queryset))
+
+
+class _Updating(_Statement):
+    def __init__(self, change: Change, connection: Any) -> None:
+        query: Any = change[0].query.chain(UpdateQuery)
+        query.add_update_values(change[1])
+        super().__init__(query.get_compiler(connection=connection))
+
+    def run(self, arguments: Sequence[object]) -> int:
+        with self.connection.cursor() as cursor:
+            cursor.execute(self.sql, self.filled(arguments))
+            return int(cursor.rowcount)

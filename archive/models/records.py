@@ -3,6 +3,7 @@ import uuid
 from django.db import models
 
 from archive.models.catalogue import Collection, TemplateVersion
+from archive.models.loading import QuicklyLoaded
 from archive.models.pages import Page
 from archive.models.regions import Region
 from recognition import record_templates
@@ -53,7 +54,7 @@ class Field(Region):
         return next(f for f in earlier if f.id == self.key)
 
 
-class Reading(models.Model):
+class Reading(QuicklyLoaded):
     """What a model read. Only ever added to."""
 
     field = models.ForeignKey(Field, models.CASCADE, related_name="readings")

@@ -1,9 +1,10 @@
 from django.db import models
 
+from archive.models.loading import QuicklyLoaded
 from recognition.results import Box
 
 
-class Region(models.Model):
+class Region(QuicklyLoaded):
     """Something with a place on the upright page."""
 
     x = models.PositiveIntegerField()

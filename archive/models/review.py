@@ -4,6 +4,7 @@ from django.utils.translation import gettext_lazy as _
 
 from archive.models.accounts import User
 from archive.models.catalogue import Collection, Mode, TemplateVersion
+from archive.models.loading import QuicklyLoaded
 from archive.models.pages import Line, Page
 from archive.models.records import Field, Reading, Record
 from archive.models.regions import Region
@@ -49,7 +50,7 @@ class Way(models.TextChoices):
     IMPORTED = "imported", _("Imported")
 
 
-class Task(models.Model):
+class Task(QuicklyLoaded):
     """A request for one answer. Asking a second person is a second task."""
 
     class State(models.TextChoices):
@@ -96,7 +97,7 @@ class AnswerSet(models.QuerySet["Answer"]):
         return newest[count - 1 : count].first() or 0
 
 
-class Answer(models.Model):
+class Answer(QuicklyLoaded):
     """What a person keyed. Only ever added to, whether or not it comes to stand."""
 
     collection = models.ForeignKey(Collection, models.RESTRICT, related_name="answers")
@@ -125,7 +126,7 @@ class Answer(models.Model):
         ]
 
 
-class Value(models.Model):
+class Value(QuicklyLoaded):
     """What stands now. It can be worked out again from the readings and answers."""
 
     field = models.OneToOneField(Field, models.CASCADE, primary_key=True, related_name="value")

@@ -1,6 +1,8 @@
 """Keeping what people key. Every answer is kept; one that comes late replaces nobody's."""
 
 import unicodedata
+from dataclasses import dataclass
+from functools import cached_property
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -98,58 +100,66 @@ def objection(answer: Answer) -> str:
     return _("That is not understood as a date, or it could be two.")
 
 
-def take_turn(task: Task, user: User) -> Membership:
+@dataclass(frozen=True)
+class Turn:
+    """A person at a task. What it holds was loaded since they and its page were locked."""
+
+    task: Task
+    member: Membership
+    stored: Stored
+
+    @cached_property
+    def earlier(self) -> Answer | None:
+        """Their last answer to it."""
+        asked = self.task.pk, self.member.user_id
+        own = (a for a in reversed(self.stored.answers) if (a.task_id, a.author_id) == asked)
+        return next(own, None)
+
+
+def take_turn(task: Task, user: User) -> Turn:
     """Lock the person, so that their tabs take turns, and then the page: always in this order."""
     member = queue.locked(task.collection_id, user.pk)
     Page(pk=task.page_id).lock()
     fresh = only(_with_surroundings(task.pk), Task)
-    member.collection, task.page, task.field = fresh.collection, fresh.page, fresh.field
+    task.page, task.field = fresh.page, fresh.field
     if task.field:
         task.field.record.page = task.page
-    return member
+    return Turn(task, member, Stored(task.page, task.field.key if task.field else None))
 
 
 @prepared
 def _with_surroundings(task: int) -> QuerySet[Task]:
-    related = ("collection", "field__record", "page__batch", "page__version")
+    related = ("field__record", "page__batch__collection", "page__version")
     return Task.objects.select_related(*related).filter(pk=task)
-
-
-def earlier_answer(task: Task, author: User) -> Answer | None:
-    return next(iter(_newest_first(task.pk, author.pk)), None)
-
-
-@prepared
-def _newest_first(task: int, author: int) -> QuerySet[Answer]:
-    return Answer.objects.filter(task=task, author=author).order_by("-pk")
 
 
 @transaction.atomic
 def answer_task(task: Task, text: str, author: User) -> Answer:
-    member = take_turn(task, author)
+    turn = take_turn(task, author)
     assert task.field
-    earlier = earlier_answer(task, author)
-    return keep(task, interpret(task.field, text, author), member, earlier)
+    return keep(interpret(task.field, text, author), turn)
 
 
-def keep(task: Task, answer: Answer, member: Membership, earlier: Answer | None) -> Answer:
-    """Call this after `take_turn`. It corrects an `earlier` one, until another person answers."""
+def keep(answer: Answer, turn: Turn) -> Answer:
+    """It corrects the person's earlier one, until another person answers."""
+    task, member, earlier, stored = turn.task, turn.member, turn.earlier, turn.stored
     field = answer.field
     if earlier and as_typed(earlier) == as_typed(answer):
         return earlier
-    answer.task, answer.way, answer.mode = task, task.way, member.collection.mode
+    answer.task, answer.way, answer.mode = task, task.way, stored.page.collection.mode
     answer.trusted = not member.unreliable
     answer.late = not (queue.close(task, member) or (earlier and _may_correct(earlier)))
     if task.way == Way.KNOWN and not answer.late:
         answer.right = known_answers.is_right(answer)
     answer.save()
+    stored.answers.append(answer)
     known_answers.note_answer(member, answer)
     if answer.late or task.way == Way.KNOWN:
-        recount(Stored(field.record.page, field.key))
+        recount(stored)
         return answer
     if earlier:
         _draw_again(earlier)
-    refresh_field(field, member.collection)
+    refresh_field(field, stored)
     return answer
 
 

@@ -1,7 +1,7 @@
 """Counting what is on one page, for the tallies."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from functools import partial
 
@@ -20,7 +20,7 @@ from archive.models import (
     Value,
     Way,
 )
-from archive.models.prepared import prepared
+from archive.models.prepared import first, prepared
 from archive.review import audit, sampling, staleness, tallies
 from archive.review.stored import Stored
 from archive.review.tallies import Of, entry
@@ -34,7 +34,7 @@ def recount(stored: Stored) -> None:
     """Call this after settling the columns."""
     page = stored.page
     assert page.version
-    old = next(iter(_tally_of(page.pk)), None)
+    old = first(_tally_of(page.pk))
     if old and stored.key:
         parts = {key: part for key, part in old.parts.items() if key != stored.key} | _parts(stored)
     else:
@@ -54,8 +54,7 @@ def recount(stored: Stored) -> None:
     )
     if not old or _state(old) != _state(new):
         new.save(force_insert=not old)
-        tallies.note_change(old, new)
-        _weigh_again(page, tallies.added(old.parts.values() if old else ()), whole)
+        _weigh_again(page, tallies.note_change(old, new))
 
 
 @prepared
@@ -72,9 +71,8 @@ def _helpers(parts: Mapping[str, tallies.Counts]) -> tallies.Counts:
     return {name.replace("fields", "pages"): 1 for name in names if name.endswith("fields")}
 
 
-def _weigh_again(page: Page, before: tallies.Counts, now: tallies.Counts) -> None:
+def _weigh_again(page: Page, changed: Iterable[str]) -> None:
     """The audit weighs a wrong value by its dittos, on its own page, which cannot be locked now."""
-    changed = (name for name in {*before, *now} if before.get(name) != now.get(name))
     sources = [int(name.split()[1]) for name in changed if name.startswith(Of.REPEATED)]
     if not sources:
         return

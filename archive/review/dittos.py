@@ -51,7 +51,7 @@ def _link(page: Page, keys: Keys[str] | None, only_reaching_back: bool = False) 
     if not (keys := set(dittos.values_list("field__key", flat=True))):
         return False
     has_rows = page.definition.kind == "table"
-    own, changed = {key: column(page.pk, key) for key in keys}, []
+    own, changed = {key: _column(page.pk, key) for key in keys}, []
     walked = (step for values in own.values() for step in repeating.walk(values))
     reaches_back = has_rows and any(v.content == Content.DITTO and not above for v, above in walked)
     foot = _foot(before, keys) if reaches_back and (before := page_before(page)) else {}
@@ -64,12 +64,14 @@ def _link(page: Page, keys: Keys[str] | None, only_reaching_back: bool = False) 
     return bool(Value.objects.bulk_update(changed, ["ditto_of", "standard"]))
 
 
-@prepared
 def column(page: int, key: str) -> QuerySet[Value]:
     """From the top down, less the removed rows."""
     values = _in_use(page).filter(field__key=key).select_related("field__record")
     unwanted = (f"field__record__{name}" for name in ("uuid", "x", "y", "w", "h"))
     return values.defer(*unwanted).order_by("field__record__position", "pk")
+
+
+_column = prepared(column)
 
 
 def page_before(page: Page) -> Page | None:

@@ -2,12 +2,14 @@
 
 import random
 from collections.abc import Sequence
+from datetime import datetime
 
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from archive.accounts import embargo
 from archive.models import Answer, Basis, Content, Membership, Task, Value, Way
+from archive.models.prepared import Change, prepared_update
 from archive.review.votes import Text, as_answered
 
 SURE = (Basis.AGREED, Basis.DOUBLE_KEYED)
@@ -24,15 +26,8 @@ def set_one(member: Membership) -> Task | None:
     """A new task for the member, if one is due. It has no holder yet, and is no one else's."""
     if member.until_known > 0:
         return None
-    answers = Answer.objects.filter(collection=member.collection_id)
-    recent = answers.filter(pk__gte=answers.start_of_newest(ANSWERS_SEARCHED))
-    sure = (
-        Value.objects.filter(answer__in=recent.exclude(author=member.user_id), basis__in=SURE)
-        .filter(content=Content.TEXT, suspect=False, field__record__removed=False)
-        .filter(field__sample=None)
-        .filter(embargo.in_sight(member, "field__record__page", "field__record"))
-    )
-    pages = dict(sure.order_by("-answer").values_list("pk", "field__record__page")[:NEWEST])
+    start = Answer.objects.filter(collection=member.collection_id).start_of_newest(ANSWERS_SEARCHED)
+    pages = dict(_newest_sure(member, start))
     keyed = Answer.objects.filter(field__among=pages).values_list("field", "author")
     seen = {field for field, author in keyed if author == member.user_id}
     member.until_known = AT_FIRST
@@ -47,6 +42,19 @@ def set_one(member: Membership) -> Task | None:
         way=Way.KNOWN,
         priority=0,
     )
+
+
+@embargo.prepared_for_member
+def _newest_sure(member: Membership, start: int) -> QuerySet[Value, tuple[int, int]]:
+    """Other people's, each with its page."""
+    recent = Answer.objects.filter(collection=member.collection_id, pk__gte=start)
+    sure = (
+        Value.objects.filter(answer__in=recent.exclude(author=member.user_id), basis__in=SURE)
+        .filter(content=Content.TEXT, suspect=False, field__record__removed=False)
+        .filter(field__sample=None)
+        .filter(embargo.in_sight(member, "field__record__page", "field__record"))
+    )
+    return sure.order_by("-answer").values_list("pk", "field__record__page")[:NEWEST]
 
 
 def is_right(answer: Answer) -> bool | None:
@@ -69,9 +77,8 @@ def remembered(member: Membership) -> list[bool]:
 
 
 def note_answer(member: Membership, answer: Answer) -> None:
-    this = Membership.objects.filter(pk=member.pk)
     if answer.right is None:
-        this.update(until_known=F("until_known") - 1, active_at=timezone.now())
+        _count_down(member.pk, timezone.now())
         return
     rights = remembered(member)
     unreliable = is_unreliable(rights)
@@ -79,7 +86,13 @@ def note_answer(member: Membership, answer: Answer) -> None:
         wait = AFTER_A_MISS
     else:
         wait = AT_FIRST if unreliable or len(rights) < NEWCOMER else USUALLY
-    this.update(unreliable=unreliable, until_known=wait)
+    Membership.objects.filter(pk=member.pk).update(unreliable=unreliable, until_known=wait)
+
+
+@prepared_update
+def _count_down(member: int, now: datetime) -> Change:
+    counted = {"until_known": F("until_known") - 1, "active_at": now}
+    return Membership.objects.filter(pk=member), counted
 
 
 def is_unreliable(rights: Sequence[bool]) -> bool:

@@ -1,7 +1,8 @@
 """Handing out tasks. A task has one holder, and changes hands only by conditional update."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 from enum import StrEnum
+from typing import Any
 
 from django.db import transaction
 from django.db.models import Exists, F, Max, Min, OuterRef, Q, QuerySet
@@ -9,7 +10,7 @@ from django.utils import timezone
 
 from archive.accounts import embargo
 from archive.models import Batch, Collection, Membership, PageTally, Record, Task, User, Way
-from archive.models.prepared import only, prepared
+from archive.models.prepared import Change, only, prepared, prepared_update
 from archive.review import known_answers, routing, staleness, tallies
 from archive.review.teams import IDLE_AFTER
 
@@ -27,7 +28,7 @@ class Unit(StrEnum):
     PAGE = "page"
 
 
-def open_tasks(collection: Collection) -> QuerySet[Task]:
+def open_tasks(collection: Collection | int) -> QuerySet[Task]:
     return Task.objects.filter(collection=collection, state=Task.State.OPEN)
 
 
@@ -46,7 +47,7 @@ def _in_sight(member: Membership) -> Q:
 
 def open_to(member: Membership) -> QuerySet[Task]:
     """The tasks that this member may be given, whoever holds them now."""
-    tasks = open_tasks(member.collection).filter(_in_sight(member), way__in=_ways(member))
+    tasks = open_tasks(member.collection_id).filter(_in_sight(member), way__in=_ways(member))
     return tasks.exclude(barred=member.user_id)
 
 
@@ -60,7 +61,8 @@ def left_for(member: Membership) -> int:
 
 
 def _batches(member: Membership) -> QuerySet[Batch]:
-    return member.collection.batches.exclude(pk__in=embargo.hidden_from(member))
+    batches = Batch.objects.filter(collection=member.collection_id)
+    return batches.exclude(pk__in=embargo.hidden_from(member))
 
 
 def held_by(member: Membership) -> QuerySet[Task]:
@@ -69,15 +71,14 @@ def held_by(member: Membership) -> QuerySet[Task]:
 
 def _holding(collection: int, user: int) -> QuerySet[Task]:
     """A lease that has run out is still good until someone else takes the task."""
-    return Task.objects.filter(collection=collection, state=Task.State.OPEN, holder=user)
+    return open_tasks(collection).filter(holder=user)
 
 
 @transaction.atomic
 def hand(member: Membership, unit: Unit = Unit.FIELD) -> list[Task]:
     """The tasks that the member holds, in their turn, topped up a unit at a time."""
     # The lock makes a person's tabs take turns. No other is waited for, so none can deadlock.
-    collection, member = member.collection, locked(member.collection_id, member.user_id)
-    member.collection = collection
+    member = locked(member.collection_id, member.user_id)
     _note_presence(member)
     held, turn = _renew(member)
     while held < AHEAD and (wanted := _next_unit(member, unit, AHEAD - held)):
@@ -99,18 +100,9 @@ def _locking_member(collection: int, user: int) -> QuerySet[Membership]:
     return members.filter(collection=collection, user=user)
 
 
-def _in_hand(member: Membership) -> list[Task]:
-    """Less what has been hidden since."""
-    tasks = _held(member.collection_id, member.user_id)
-    if not embargo.is_stranger(member):
-        return tasks
-    in_sight = set(held_by(member).filter(_in_sight(member)).values_list("pk", flat=True))
-    return [task for task in tasks if task.pk in in_sight]
-
-
-@prepared
-def _held(collection: int, user: int) -> QuerySet[Task]:
-    tasks = _holding(collection, user).select_related("field__record")
+@embargo.prepared_for_member
+def _in_hand(member: Membership) -> QuerySet[Task]:
+    tasks = held_by(member).filter(_in_sight(member)).select_related("field__record")
     return tasks.order_by("turn", "priority", "pk")
 
 
@@ -123,11 +115,20 @@ def _note_presence(member: Membership) -> None:
 
 def _renew(member: Membership) -> tuple[int, int]:
     """Lets go of what has been hidden since. Gives how many are left, and the last turn."""
-    held = held_by(member)
-    turns = {task.pk: task.turn for task in _in_hand(member)}
-    if _untouched(held).update(lease_until=timezone.now() + LEASE) != len(turns):
-        _let_go(held.exclude(pk__in=turns))
+    turns = dict(_turns(member))
+    if _extend(member.collection_id, member.user_id, timezone.now() + LEASE) != len(turns):
+        _let_go(held_by(member).exclude(pk__in=turns))
     return len(turns), max(turns.values(), default=0)
+
+
+@embargo.prepared_for_member
+def _turns(member: Membership) -> QuerySet[Task, tuple[int, int]]:
+    return held_by(member).filter(_in_sight(member)).values_list("pk", "turn")
+
+
+@prepared_update
+def _extend(collection: int, user: int, until: datetime) -> Change:
+    return _untouched(_holding(collection, user)), {"lease_until": until}
 
 
 def _locking(tasks: QuerySet[Task]) -> QuerySet[Task]:
@@ -139,33 +140,44 @@ def _untouched(tasks: QuerySet[Task]) -> QuerySet[Task]:
     return Task.objects.filter(pk__in=_locking(tasks).values("pk"))
 
 
-def unheld() -> Q:
-    return Q(holder=None) | Q(lease_until__lt=timezone.now())
+def unheld(now: datetime) -> Q:
+    return Q(holder=None) | Q(lease_until__lt=now)
 
 
-def _free() -> Q:
-    return Q(state=Task.State.OPEN) & unheld()
+def _free(now: datetime) -> Q:
+    return Q(state=Task.State.OPEN) & unheld(now)
 
 
 def _next_unit(member: Membership, unit: Unit, fields: int) -> list[int]:
-    free = open_to(member).filter(_free()).exclude(skipped_by=member.user_id)
-    free = _locking(free).order_by("priority", "pk")
-    for span in _spans(member):
-        rows = free.filter(priority__range=span).values_list("pk", "page", "field__record")
-        if first := list(rows[: fields if unit == Unit.FIELD else 1]):
+    now, count = timezone.now(), fields if unit == Unit.FIELD else 1
+    for low, high in _spans(member):
+        if first := _first_in_line(member, now, float(low), float(high), count=count):
             break
     else:
         return []
     if unit == Unit.FIELD:
         return [pk for pk, _page, _record in first]
     _pk, page, record = first[0]
-    same = free.filter(Q(field__record=record) if unit == Unit.RECORD else Q(), page=page)
-    return list(same.values_list("pk", flat=True)[:MOST_AT_ONCE])
+    same = Q(page=page, field__record=record) if unit == Unit.RECORD else Q(page=page)
+    return list(_in_line(member, now).filter(same).values_list("pk", flat=True)[:MOST_AT_ONCE])
+
+
+def _in_line(member: Membership, now: datetime) -> QuerySet[Task]:
+    free = open_to(member).filter(_free(now)).exclude(skipped_by=member.user_id)
+    return _locking(free).order_by("priority", "pk")
+
+
+@embargo.prepared_for_member
+def _first_in_line(
+    member: Membership, now: datetime, low: float, high: float, *, count: int
+) -> QuerySet[Task, tuple[Any, ...]]:
+    tasks = _in_line(member, now).filter(priority__gte=low, priority__lte=high)
+    return tasks.values_list("pk", "page", "field__record")[:count]
 
 
 def _spans(member: Membership) -> list[tuple[float, float]]:
     """Of priorities, so that the tasks of hidden batches are not gone through one by one."""
-    if not embargo.hidden_from(member).exists():
+    if not (embargo.is_stranger(member) and embargo.embargoed(member.collection_id)):
         return [routing.EVERY_PRIORITY]
     pages = PageTally.objects.filter(batch__in=_batches(member), to_check__gt=0)
     ends = pages.aggregate(first=Min("page"), last=Max("page"))
@@ -173,7 +185,7 @@ def _spans(member: Membership) -> list[tuple[float, float]]:
 
 
 def _take(member: Membership, pks: list[int], turn: int) -> int:
-    tasks = Task.objects.filter(_free(), pk__in=pks)
+    tasks = Task.objects.filter(_free(timezone.now()), pk__among=pks)
     return tasks.update(holder=member.user_id, lease_until=timezone.now() + LEASE, turn=turn)
 
 
@@ -189,11 +201,18 @@ def _let_go(tasks: QuerySet[Task]) -> int:
 
 def close(task: Task, member: Membership) -> bool:
     """Mark the task answered, if the member holds it, or if nobody does and they may have it."""
-    this, user = Task.objects.filter(pk=task.pk, state=Task.State.OPEN), member.user_id
-    if this.filter(holder=user).update(state=Task.State.ANSWERED):
+    if _close_own(task.pk, member.user_id):
         return True
+    free = Task.objects.filter(_free(timezone.now()), pk=task.pk)
     allowed = open_to(member).filter(pk=task.pk).exists()
-    return allowed and bool(this.filter(_free()).update(state=Task.State.ANSWERED, holder=user))
+    return allowed and bool(free.update(state=Task.State.ANSWERED, holder=member.user_id))
+
+
+@prepared_update
+def _close_own(task: int, user: int) -> Change:
+    # With the holder as a sum, the database goes by the task, not by all that they have held.
+    own = Task.objects.alias(by=F("holder") + 0).filter(pk=task, state=Task.State.OPEN, by=user)
+    return own, {"state": Task.State.ANSWERED}
 
 
 @transaction.atomic

@@ -28,18 +28,17 @@ class Reply:
 
 @transaction.atomic
 def submit(task: Task, keyed: Keyed, user: User) -> Reply:
-    member = answers.take_turn(task, user)
+    turn = answers.take_turn(task, user)
     if not task.field:
         return _count_rows(task, keyed, user)
-    draft = answers.interpret(task.field, keyed.text, user)
-    earlier = answers.earlier_answer(task, user)
+    draft, earlier = answers.interpret(task.field, keyed.text, user), turn.earlier
     if earlier and earlier.right is not None and not earlier.late:
         return _marked(earlier)  # they have been told the answer, so it can no longer change
     if earlier and _is_stale(keyed, earlier, task.field, user):
         return Reply("answered", answers.as_typed(earlier))
     if not keyed.insists and (why := answers.objection(draft)):
         return Reply("queried", why)
-    answer = answers.keep(task, draft, member, earlier)
+    answer = answers.keep(draft, turn)
     if answer.late:
         return Reply("late")
     if answer.right is not None:

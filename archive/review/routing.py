@@ -1,9 +1,9 @@
 """Keeping a page's tasks as its verdicts ask, and in what order they are handed out."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 from django.utils import timezone
+from msgspec import Struct
 
 from archive.models import Page, Task, Way
 from archive.review.stored import OpenTask, Stored
@@ -15,8 +15,7 @@ EVERY_PRIORITY = (0, TIERS * TIER)
 END_OF_PAGE = (999, 0)
 
 
-@dataclass(frozen=True)
-class Request:
+class Request(Struct, frozen=True):
     way: Way | None  # with none, the field is accepted, and only a task in someone's hand is kept
     barred: frozenset[int]
     place: tuple[int, int]  # row and column

@@ -2,12 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from functools import cached_property
 from operator import attrgetter
 
 from django.db.models import QuerySet, prefetch_related_objects
+from msgspec import Struct
+from msgspec.structs import replace
 
+from archive.accounts.embargo import embargoed
 from archive.models import (
     UNSETTLED,
     Answer,
@@ -27,7 +29,7 @@ from archive.review import acceptance, repeating, sampling
 from archive.review.headings import representative, share_heading
 from archive.review.routing import Request, route
 from archive.review.stored import Stored
-from archive.review.teams import embargoed, team_of
+from archive.review.teams import team_of
 from archive.review.verdicts import Case, Claim, Team, Verdict, decide
 from archive.review.votes import NOTHING_ABOVE, Text, as_answered, as_read, unheard, votes_of
 from recognition.confidence import DEFAULT_TARGET
@@ -40,8 +42,7 @@ _state = attrgetter(*SETTLED, *JUDGED)
 ERROR_DRIFT = 0.2  # a smaller change of an expected error is not worth a write
 
 
-@dataclass
-class _Cell:
+class _Cell(Struct):
     value: Value
     answers: list[Answer]
     suggestions: list[Suggestion]
@@ -141,7 +142,8 @@ class _Settling:
         carried = Text(Content.TEXT, "", top.standard).key(field) if top.ditto_of_id else None
         column, heard = repeating.walk(cell.value for cell in cells), []
         for cell, (_value, source) in zip(cells, column, strict=True):
-            above = Text.of(source).key(field) if source else carried
+            compared = cell.answers or cell.sample
+            above = Text.of(source).key(field) if source and compared else carried
             heard.append(self._hear(cell, field, NOTHING_ABOVE if above is None else above))
         accepted = self._judge(cells, field)
         for cell, (case, verdict) in zip(cells, heard, strict=True):

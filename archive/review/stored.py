@@ -1,12 +1,12 @@
 """What is stored of a page's columns. Settling and counting share it, under the page's lock."""
 
 from collections import defaultdict
-from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 from typing import Any
 
 from django.db.models import QuerySet
+from msgspec import Struct
 
 from archive.models import Answer, Page, Task, Value
 from archive.models.prepared import prepared
@@ -23,8 +23,7 @@ _NEEDED = (
 )
 
 
-@dataclass
-class OpenTask:
+class OpenTask(Struct):
     pk: int
     field: int | None
     way: str

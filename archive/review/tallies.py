@@ -5,6 +5,7 @@ import time
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from enum import StrEnum
+from functools import lru_cache
 
 from django.db import transaction
 from django.db.models import F, QuerySet, Sum, Value
@@ -33,6 +34,7 @@ class Of(StrEnum):
     AUDIT = "audit"  # see `review.audit`
 
 
+@lru_cache(maxsize=4096, typed=True)
 def entry(subject: Of, *name: object) -> str:
     return " ".join(map(str, [subject, *name]))
 
@@ -89,16 +91,22 @@ def added(parts: Iterable[Counts]) -> dict[str, float]:
     return whole
 
 
-def note_change(old: PageTally | None, new: PageTally | None) -> None:
-    """Of one page, whose lock is held. With no `new`, the page is about to be deleted."""
+def note_change(old: PageTally | None, new: PageTally | None) -> set[str]:
+    """Of one page, whose lock is held. With no `new`, the page is about to be deleted.
+
+    Gives the entries that changed.
+    """
     changes: dict[tuple[int, int, str, str], float] = defaultdict(float)
-    for tally, sign in ((old, -1), (new, 1)):
+    for tally, other, sign in ((old, new, -1), (new, old, 1)):
         if tally:
-            for key, amount in added(tally.parts.values()).items():
+            place = tally.batch_id, tally.template_id
+            kept = other.parts if other and (other.batch_id, other.template_id) == place else {}
+            differing = (part for key, part in tally.parts.items() if part != kept.get(key))
+            for key, amount in added(differing).items():
                 subject, _space, name = key.partition(" ")
-                if subject != Of.REPEATED:
-                    changes[tally.batch_id, tally.template_id, subject, name] += sign * amount
-    _add(changes, folded=False)
+                changes[*place, subject, name] += sign * amount
+    _add({key: n for key, n in changes.items() if key[2] != Of.REPEATED}, folded=False)
+    return {entry(Of(key[2]), key[3]) for key, amount in changes.items() if amount}
 
 
 def _add(amounts: Mapping[tuple[int, int, str, str], float], folded: bool) -> None:

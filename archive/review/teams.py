@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from archive.accounts import embargo
-from archive.models import Batch, Membership
+from archive.models import Membership
 from archive.models.prepared import prepared
 from archive.review.verdicts import Team
 
@@ -30,12 +30,6 @@ def _active(collection: int, since: datetime) -> QuerySet[Membership]:
     return active.order_by("-role", "self_registered", "pk").defer("terms")[:PLENTY]
 
 
-def embargoed(collection_id: int) -> list[int]:
-    """The batches that the team's strangers cannot help with."""
-    batches = Batch.objects.filter(collection=collection_id).exclude(embargo.old_enough())
-    return list(batches.order_by("pk").values_list("pk", flat=True))
-
-
 def what_matters(collection_id: int) -> list[object]:
     """While this stays the same, no verdict changes with the team."""
     team = team_of(collection_id)
@@ -43,4 +37,4 @@ def what_matters(collection_id: int) -> list[object]:
     if team.strangers:
         groups.append(team.keyers - team.strangers)
     listed: list[object] = [sorted(group) if len(group) < PLENTY else "plenty" for group in groups]
-    return [*listed, embargoed(collection_id)] if team.strangers else listed
+    return [*listed, embargo.embargoed(collection_id)] if team.strangers else listed

@@ -2,7 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from archive.models import Basis, Mode, Way
 
@@ -12,8 +14,7 @@ UNTRUSTED_WEIGHT = 0.5
 MOST_VOTES = 5
 
 
-@dataclass(frozen=True)
-class Vote:
+class Vote(Struct, frozen=True):
     order: int
     author: int | None
     way: str
@@ -26,8 +27,7 @@ class Vote:
         return 1 if self.trusted else UNTRUSTED_WEIGHT
 
 
-@dataclass(frozen=True)
-class Team:
+class Team(Struct, frozen=True):
     """The people who can be expected to answer."""
 
     keyers: frozenset[int] = frozenset()
@@ -38,16 +38,14 @@ class Team:
         return Team(self.keyers - authors, self.arbitrators - authors, self.strangers - authors)
 
 
-@dataclass(frozen=True)
-class Claim:
+class Claim(Struct, frozen=True):
     """What the audit is checking."""
 
     key: str
     after: int  # only later votes judge it
 
 
-@dataclass(frozen=True)
-class Case:
+class Case(Struct, frozen=True):
     mode: str
     team: Team
     is_name: bool = False
@@ -85,8 +83,7 @@ class Case:
         return next((v for v in later if v.way == Way.BLIND or v.key != claim.key), None)
 
 
-@dataclass(frozen=True)
-class Verdict:
+class Verdict(Struct, frozen=True):
     basis: Basis
     vote: Vote | None = None  # whose text is shown; with none, the machine's
     ask: Way | None = None

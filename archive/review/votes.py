@@ -1,7 +1,8 @@
 """Answers, readings and samples in the terms in which they are compared."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from archive.models import Answer, Content, FieldSample, Page, Reading, Suggestion, Value, Way
 from archive.review.verdicts import FINAL_WAYS, Vote
@@ -11,8 +12,7 @@ from recognition.record_templates import Field
 NOTHING_ABOVE = '"'
 
 
-@dataclass(frozen=True)
-class Text:
+class Text(Struct, frozen=True):
     content: str = Content.BLANK
     written: str = ""
     standard: str = ""

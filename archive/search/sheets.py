@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from django.db.models import Exists, OuterRef, QuerySet
+from django.utils import timezone
 
 from archive.models import Answer, Membership, Task, Template, Way, WordVectors
 from archive.review import answers, queue
@@ -40,7 +41,7 @@ class Column:
         """First answers only. Second opinions and the audit must not repeat a sheet's mistake."""
         answered = Answer.objects.counted().filter(field=OuterRef("field"))
         return queue.open_to(self.member).filter(
-            queue.unheld(),
+            queue.unheld(timezone.now()),
             ~Exists(answered),
             way=Way.BLIND,
             field__key=self.field.id,

@@ -16,6 +16,7 @@ from archive.wsgi import application
 
 FORM_OVERHEAD_BYTES = 1024**2
 THREADS = 8
+YOUNG_OBJECTS = 20_000  # between collections: most of a request's are gone by then
 CONNECTIONS = 500  # a browser keeps several open, and Windows can watch 512
 
 
@@ -50,4 +51,5 @@ def warm_up() -> None:
     with suppress(DatabaseError):  # the first search will do it instead
         spellings.update()
     connection.close()
+    gc.set_threshold(YOUNG_OBJECTS)
     gc.freeze()  # or each full collection would go through all that was loaded, in some request

@@ -20,6 +20,7 @@ ALLOWED_HOSTS = [
 ]
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
 CSRF_COOKIE_NAME = "kinscribe_csrf"
+SESSION_ENGINE = "archive.accounts.sessions"
 SESSION_COOKIE_NAME = "kinscribe_session"
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https:")
 SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE
@@ -51,7 +52,7 @@ LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "home"
 
 AUTHENTICATION_BACKENDS = [
     "axes.backends.AxesStandaloneBackend",
-    "django.contrib.auth.backends.ModelBackend",
+    "archive.accounts.sessions.Backend",
 ]
 # One name at one address: a stranger locks nobody else out, and neither does a neighbour's typing.
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]

@@ -8,16 +8,16 @@ from urllib.parse import urlsplit
 from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
-from django.db.models import Model
+from django.db.models import Model, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
-from django.shortcuts import get_object_or_404
 from django.utils.cache import patch_cache_control
 from django_htmx.http import HttpResponseClientRedirect
 from django_htmx.middleware import HtmxDetails
 
 from archive.accounts import embargo
 from archive.models import Collection, Membership, Role, User
+from archive.models.prepared import first, prepared
 
 Subject = TypeVar("Subject", bound=Model)
 View = Callable[..., HttpResponseBase]
@@ -64,14 +64,32 @@ def reach(request: Request, role: Role, model: type[Subject], **lookup: object) 
 
     Nor does it to a stranger who signed up, if it is embargoed or withdrawn.
     """
-    subject = get_object_or_404(model, **lookup)
+    subject: Subject = _found(_subject(*lookup.values(), model=model, by=tuple(lookup)))
     collection = subject if isinstance(subject, Collection) else cast(Any, subject).collection
-    request.membership = get_object_or_404(collection.memberships, user=request.user)
+    request.membership = _found(_member(collection.pk, request.user.pk))
+    request.membership.collection, request.membership.user = collection, request.user
     if request.membership.role < role:
         raise PermissionDenied
     if embargo.hides(request.membership, subject):
         raise Http404
     return subject
+
+
+def _found(rows: list[Subject]) -> Subject:
+    if not (row := first(rows)):
+        raise Http404
+    return row
+
+
+@prepared
+def _subject(*values: object, model: type[Subject], by: tuple[str, ...]) -> QuerySet[Subject]:
+    rows = model._default_manager.filter(**dict(zip(by, values, strict=True)))
+    return rows.select_related("collection") if hasattr(model, "collection_id") else rows
+
+
+@prepared
+def _member(collection: int, user: int) -> QuerySet[Membership]:
+    return Membership.objects.filter(collection=collection, user=user)
 
 
 def for_any_site(view: View) -> View:

@@ -66,7 +66,7 @@ def _join(
 
 
 def sign_in_as(request: HttpRequest, user: User) -> None:
-    login(request, user, "django.contrib.auth.backends.ModelBackend")
+    login(request, user, "archive.accounts.sessions.Backend")
 
 
 def too_many(request: HttpRequest) -> HttpResponse:

@@ -112,7 +112,10 @@ def searches(rounds: int) -> Iterator[Timing]:
 
 
 def keying(collection: Collection, answers: int) -> Iterator[Timing]:
-    """Five volunteers in turn. They cannot see the writing, so they dissent, which costs most."""
+    """Five volunteers in turn, one of whom signed up and so is under the embargo.
+
+    They cannot see the writing, so they dissent, which costs most.
+    """
     clients = [client_of(f"volunteer-{n}") for n in range(1, 6)]
     url, handing, saving = reverse("hand", args=[collection.pk]), [], []
     for turn in range(answers // 2):

@@ -52,6 +52,7 @@ def make_collection() -> Collection:
     create_collection(collection, load_template("fr-tables-decennales"), users[0])
     for user in users[1:]:
         collection.memberships.create(user=user, role=TEAM[user.username], practised=True)
+    collection.memberships.filter(user=users[-1]).update(self_registered=True)
     evidence = [
         Evidence(str(n % 10), key, key, (sure,), sure == SURE or n % 3 == 0)
         for key in CELLS

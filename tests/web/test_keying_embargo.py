@@ -1,7 +1,10 @@
 """Someone who signed themselves up is given nothing that the public may not see."""
 
+from datetime import timedelta
+
 import pytest
 from django.urls import reverse
+from django.utils import timezone
 
 from archive.learning.upkeep import keep_up
 from archive.models import Batch, Collection, Membership, Note, Page, Record, Role, Task, Value
@@ -106,3 +109,11 @@ def test_an_embargo_that_begins_later_frees_what_waited(page, collection, strang
     Collection.objects.update(embargo_years=500)
     keep_up(collection)
     assert Value.objects.get(field=field).basis == "single_keyed"
+
+
+def test_an_embargo_ends_with_the_year_while_the_server_runs(page, stranger, monkeypatch):
+    member, now = stranger.memberships.get(), timezone.now()
+    Batch.objects.update(first_year=1900, last_year=now.year - member.collection.embargo_years)
+    assert not queue.hand(member)
+    monkeypatch.setattr(timezone, "now", lambda: now + timedelta(days=366))
+    assert queue.hand(member)

@@ -2,12 +2,14 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 import pytest
+from django.contrib.sessions.models import Session
 from django.db import connection
 from django.db.transaction import TransactionManagementError
+from django.urls import reverse
 from django.utils import timezone
 
 from archive.models import Page, User, Value
-from archive.models.prepared import prepared
+from archive.models.prepared import prepared, prepared_update
 
 
 def named(name, since):
@@ -62,3 +64,45 @@ def test_among_is_in(page):
     for ids in (some, set()):
         assert list(values.filter(field__among=ids)) == list(values.filter(field__in=ids))
         assert list(values.exclude(pk__among=ids)) == list(values.exclude(pk__in=ids))
+
+
+def test_keyword_arguments_shape_the_query(db):
+    users = [User.objects.create_user(name) for name in ("first", "second")]
+    ready = prepared(
+        lambda after, *, count: User.objects.filter(pk__gt=after).order_by("pk")[:count]
+    )
+    assert [ready(0, count=count) for count in (1, 2, 1)] == [users[:1], users, users[:1]]
+
+
+def test_an_update_counts_the_rows_that_it_changed(db):
+    user = User.objects.create_user("first")
+    rename = prepared_update(
+        lambda old, new: (User.objects.filter(username=old), {"username": new})
+    )
+    assert [rename("first", "%s"), rename("first", "third")] == [1, 0]
+    assert User.objects.get(username="%s") == user
+
+
+@pytest.mark.parametrize("pk", [2**31, 2**63 - 1, 2**63, 10**40])
+def test_an_id_that_no_row_has_is_not_found(pk, archivist, signed_in):
+    assert signed_in(archivist).get(reverse("batch", args=[pk])).status_code == 404
+
+
+def test_a_quickly_loaded_row_fetches_what_was_deferred_and_saves_in_place(page):
+    count, value = Value.objects.count(), Value.objects.only("basis").exclude(written="").first()
+    assert "written" in value.get_deferred_fields()
+    assert value.written == Value.objects.values_list("written", flat=True).get(pk=value.pk)
+    value.suspect = True
+    value.save()
+    assert (Value.objects.count(), Value.objects.get(suspect=True)) == (count, value)
+
+
+@pytest.mark.parametrize("ended", ["session", "account"])
+def test_an_ended_session_or_account_is_signed_out(ended, collection, archivist, signed_in):
+    client = signed_in(archivist)
+    assert client.get(collection.get_absolute_url()).status_code == 200
+    if ended == "session":
+        Session.objects.update(expire_date=timezone.now())
+    else:
+        User.objects.update(is_active=False)
+    assert client.get(collection.get_absolute_url()).status_code == 302

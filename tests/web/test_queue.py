@@ -9,7 +9,19 @@ from django.utils import timezone
 from PIL import Image
 
 from archive.keying.tokens import pk_of, token_of
-from archive.models import Answer, Collection, Mode, Note, Page, Reading, Role, Task, Value
+from archive.models import (
+    Answer,
+    Batch,
+    Collection,
+    Membership,
+    Mode,
+    Note,
+    Page,
+    Reading,
+    Role,
+    Task,
+    Value,
+)
 from archive.review import answers, queue
 from archive.review.values import refresh
 
@@ -274,11 +286,16 @@ def test_a_newcomer_is_offered_the_practice_round_once(collection, keyer):
     assert keyer.client.get(screen).status_code == 200
 
 
-def test_an_answer_and_the_next_task_take_few_queries(page, keyer, django_assert_max_num_queries):
+@pytest.mark.parametrize("signed_up", [False, True])
+def test_an_answer_and_the_next_task_take_few_queries(
+    page, keyer, signed_up, django_assert_max_num_queries
+):
+    Batch.objects.update(first_year=1893, last_year=1902)
+    Membership.objects.update(self_registered=signed_up)
     keyer.hand()
     first = Task.objects.order_by("priority").first()
     with django_assert_max_num_queries(30):
         keyer.answer(first, "Abel")
     have = " ".join(token_of(task.pk) for task in Task.objects.exclude(holder=None))
-    with django_assert_max_num_queries(20):
+    with django_assert_max_num_queries(16):
         assert len(keyer.hand(have=have)["cards"]) == 1
