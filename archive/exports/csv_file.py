@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import chain
 
 from archive.exports.export import Export, Progress, unreported
-from archive.exports.table import Table
+from archive.exports.table import Row, Table
 from recognition.entities.months import MONTH_NAMES
 from recognition.formats.spreadsheets import literal
 
@@ -40,9 +40,16 @@ def _pieces(
 ) -> Iterator[bytes]:
     """Most cells recur, so joining remembered spellings is much faster than `csv.writer`."""
     table, spelt = Table(export.templates, export.options), lru_cache(CELLS_REMEMBERED, True)(spell)
+
+    def line(row: Row) -> str:
+        uuid, row[table.id_column] = row[table.id_column], ""  # it never recurs, and is plain
+        cells = [*map(spelt, row)]
+        cells[table.id_column] = str(uuid)
+        return ",".join(cells)
+
     lines = [mark + ",".join(table.columns)]
     for page in export.pages(progress, table.detail):
-        lines += [",".join(map(spelt, row)) for row in table.rows(page)]
+        lines += map(line, table.rows(page))
         if len(lines) >= LINES_A_PIECE:
             yield "\r\n".join([*lines, ""]).encode()
             lines = []

@@ -17,7 +17,7 @@ from archive.review.dittos import with_records
 from archive.review.values import refresh_stale
 from recognition.record_templates import RecordTemplate
 
-FIRST_PAGES, MOST_PAGES, MOST_VALUES = 16, 512, 10_000  # at a time
+FIRST_PAGES, MOST_PAGES, MOST_VALUES = 64, 512, 10_000  # at a time
 _PAGE = (
     *("pk", "name", "folio", "withdrawn", "width", "height", "image", "version__template"),
     *("job__state", "read_at", "misfit", "holds_no_records", "position"),

@@ -38,6 +38,7 @@ class Table:
             *(f"{key}_{part}" for key in fields for part in parts),
         ]
         self.columns = own + [name + "_" * (name in fields) for name in added]
+        self.id_column = len(own) + added.index("record_id")
 
     def rows(self, page: IndexPage) -> Iterator[Row]:
         cited: Row = [*(getattr(page.batch, part) for part in CITATION), page.folio]
