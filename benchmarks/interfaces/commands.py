@@ -40,6 +40,7 @@ def with_no_data(scan: Path, folder: Path) -> Iterator[Timing]:
 
 def second_start(data: Path) -> Timing:
     """From `make run` to the front page, on a data folder that has been served before."""
+    subprocess.run(["make", "--silent", ".venv/installed"], check=True, cwd=ROOT)
     command = ["make", "run", f"ARGS=--data {data} --port 0"]
     running: list[subprocess.Popen[str]] = []
 
