@@ -10,7 +10,7 @@ from pathlib import Path
 
 import msgspec
 
-from recognition.entities.listed import Entry, listed
+from recognition.entities.listed import Entry, listed, spellings
 from recognition.entities.places import standard_place
 from recognition.handwriting.lattice import to_symbols
 from recognition.handwriting.lexicon import Lexicon, Trust
@@ -38,6 +38,7 @@ TAUGHT_INITIALS = "taught.initials"  # the capitals that the reader has seen in 
 TAUGHT_SCANS = "taught.scans"  # the pages that it has learnt from, which can no longer judge it
 TAUGHT_PLACES = "taught.places"  # whole, where `taught.place` has their words
 PLACES_SHARE = 0.5
+SHORTENED = 0.09  # of such names, on the labelled census sheets
 SHORT_LIST = 50  # names; a list of this length gets half its share
 Counts = dict[str, float]
 Lists = Mapping[str, Mapping[str, float]]  # by kind: `surname`, `given_names` or `place`
@@ -122,6 +123,8 @@ class Vocabulary:
 
     def _mixed(self, language: str, kind: str) -> Counts:
         counts = self.counts(f"{language}.{kind}")
+        if kind in ("given_names", "full_name"):
+            _add_short_names(counts, language)
         if taught := self.counts(f"taught.{kind}"):
             seen = sum(taught.values())
             share = TAUGHT_SHARE[kind] * seen / (seen + 300)
@@ -141,6 +144,13 @@ def _reopened(folder: Path, lists: Lists) -> Vocabulary:
 
 
 _opened = functools.cache(Vocabulary)
+
+
+def _add_short_names(counts: Counts, language: str) -> None:
+    """Name counts come from modern lists, in which nobody is called Wm."""
+    for spelling, entry in spellings(language, "short_names"):
+        short, full = spelling.lower(), entry.standard.lower()
+        counts[short] = max(counts.get(short, 0), SHORTENED * counts.get(full, 0))
 
 
 def _words(lists: list[Mapping[str, float]]) -> Counts:

@@ -11,10 +11,10 @@ from lxml import etree
 from benchmarks.bench import Bench
 from benchmarks.entities.word_pages import TrueWord, WordPage
 from recognition.errors import InputError
+from recognition.handwriting.lattice import cut_out
 from recognition.handwriting.words import read_words
 from recognition.images import open_grey
 from recognition.model import MANIFEST, Model, load_model, new_model_folder
-from recognition.prose.tokens import cut_out
 from recognition.results import Box
 from recognition.training.teaching.examples import Label, Lesson, samples_of
 from recognition.training.teaching.lessons import write_model

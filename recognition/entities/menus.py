@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
-from rapidfuzz import fuzz, process
 
 from recognition.arrays import Floats, Integers
 from recognition.entities.listed import Entry, listed
 from recognition.handwriting.alignment import Spellings, blank_start
 from recognition.handwriting.lattice import to_symbols
+from recognition.handwriting.lexicon import shortlist
 from recognition.record_templates import Field
 from recognition.vocabulary import Vocabulary
 
@@ -19,7 +19,6 @@ MARKED = 0.2  # the chance of a clerk's mark after the value
 DITTO_WORDS = {"en": ("do",), "fr": ("id", "idem"), "es": ("id", "idem"), "la": ("id", "idem")}
 DITTO_SHARE = 0.001
 LONGEST_TRIED_WHOLE = 6000  # characters
-SHORTLIST = 120
 
 
 class Menu:
@@ -58,8 +57,7 @@ class Menu:
         if self._whole:
             tried, spellings = np.arange(len(self.symbols)), self._whole
         else:
-            alike = process.cdist([reading.replace(" ", "")], self.symbols, scorer=fuzz.ratio)[0]
-            tried = np.argsort(-alike - 3 * np.log(self.priors))[:SHORTLIST]
+            tried = shortlist(reading, self.symbols, np.log(self.priors))
             spellings = Spellings([self.symbols[entry] for entry in tried])
         return tried, spellings.forward(probs, blank_start(probs))[-1]
 

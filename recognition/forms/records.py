@@ -4,11 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from recognition.entities.decoders import decoder_for
-from recognition.entities.guesses import Decoder
+from recognition.entities.guesses import Guess
 from recognition.entities.signals import first_reading, with_signals
 from recognition.entities.values import is_ditto
-from recognition.forms.repeats import combined
+from recognition.forms.wording import reworded
 from recognition.handwriting.lattice import Lattice, Span
+from recognition.handwriting.overlaying import combined
 from recognition.record_templates import RecordTemplate
 from recognition.results import Box, Entry, FieldReading, Layout, PageReading, Record
 from recognition.text import fold
@@ -49,13 +50,9 @@ def with_heading(
 def _record(filled: Sequence[Filled], template: RecordTemplate, vocabulary: Vocabulary) -> Record:
     box = Box.around(entry.box for entry, _ in filled)
     spotted = {spot.field for spot in template.spots}
-    fields = {}
-    for field in (field for field in template.fields if field.id in spotted):
-        own = [pair for pair in filled if pair[0].field == field.id]
-        fields[field.id] = FieldReading("", "", 0, box)
-        if own:
-            read, span = _read(own, decoder_for(field, template, vocabulary))
-            fields[field.id] = with_signals([read], [span], field, template.language, vocabulary)[0]
+    fields = dict.fromkeys(spotted, FieldReading("", "", 0, box)) | _read(
+        filled, template, vocabulary
+    )
     for entry, lattice in sorted(filled, key=lambda pair: pair[0].box.y):
         above = _above(entry, filled, template)
         if lattice and above and template.kind == "form" and _is_ditto(entry, lattice):
@@ -76,20 +73,45 @@ def _copied(source: FieldReading, box: Box) -> FieldReading:
     )
 
 
-def _read(own: Sequence[Filled], decoder: Decoder) -> tuple[FieldReading, Span | None]:
+def _read(
+    filled: Sequence[Filled], template: RecordTemplate, vocabulary: Vocabulary
+) -> dict[str, FieldReading]:
+    entries, first = {}, {}
+    for field in template.fields:
+        if own := [pair for pair in filled if pair[0].field == field.id]:
+            entries[field], span = _as_one(own)
+            if span:
+                first[field] = decoder_for(field, template, vocabulary).read([span])[0], span
+    guesses = {field: guess for field, (guess, _) in first.items()}
+    guesses |= reworded(first, template, vocabulary)
+    return {
+        field.id: with_signals(
+            [_reading(entry, guesses.get(field))],
+            [first[field][1] if field in first else None],
+            field,
+            template.language,
+            vocabulary,
+        )[0]
+        for field, entry in entries.items()
+    }
+
+
+def _as_one(own: Sequence[Filled]) -> tuple[Entry, Span | None]:
     written = [(entry, lattice) for entry, lattice in own if lattice]
     if not written:
-        return first_reading("", "", NO_INK * own[0][0].certainty, own[0][0].box), None
+        return own[0][0], None
     (entry, first), *others = sorted(written, key=lambda pair: not fold(pair[1].best_path()))
     lattice = combined(first, [other for _, other in others])
-    span = Span(lattice, 0, len(lattice.log_probs))
-    guess = decoder.read([span])[0]
+    return entry, Span(lattice, 0, len(lattice.log_probs))
+
+
+def _reading(entry: Entry, guess: Guess | None) -> FieldReading:
+    if not guess:
+        return first_reading("", "", NO_INK * entry.certainty, entry.box)
     if not guess.written:  # ink that reads as nothing is unread, not blank
-        return FieldReading("", guess.standard, 0, entry.box, guess.alternatives), span
+        return FieldReading("", guess.standard, 0, entry.box, guess.alternatives)
     confidence = min(guess.confidence, 1) * entry.certainty
-    return first_reading(
-        guess.written, guess.standard, confidence, entry.box, guess.alternatives
-    ), span
+    return first_reading(guess.written, guess.standard, confidence, entry.box, guess.alternatives)
 
 
 def _above(entry: Entry, filled: Sequence[Filled], template: RecordTemplate) -> str:

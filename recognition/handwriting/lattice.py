@@ -129,6 +129,10 @@ class Span:
         return self.lattice.folded[self.start : self.stop]
 
 
+def cut_out(span: Span) -> Lattice:
+    return replace(span.lattice, log_probs=span.lattice.log_probs[span.start : span.stop])
+
+
 def joined(parts: Sequence[Lattice]) -> Lattice:
     """End to end, with a space between. Engines that give only text differ in their alphabets."""
     space = Lattice.of_text(" ", [1], 0, 0)

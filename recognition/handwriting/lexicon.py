@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from rapidfuzz import fuzz, process
 
 from recognition.arrays import Floats, Integers
 from recognition.handwriting.lattice import SPACE, SYMBOLS, codes_of
@@ -18,6 +19,7 @@ _KINDS = np.clip(np.arange(len(SYMBOLS)) - SPACE, 0, DIGIT)  # of each symbol
 FIGURE, FIGURE_IN_A_NAME = -2.5, -14.0  # log probabilities
 USUAL_COST = 2.0  # nats for each character, given back so that short readings are not favoured
 LONGEST_WORD = 24
+COMMON, SHORTLIST = 20_000, 120
 UNLISTED = -1  # as a node of the trie
 
 
@@ -48,7 +50,10 @@ class Lexicon:
         """The words are in the folded symbols of `lattice`."""
         self.trust = trust
         words = sorted(word for word in counts if len(word) <= LONGEST_WORD)
-        self._edges, self._shares = _trie(words, np.array([counts[word] for word in words], float))
+        weights = np.array([counts[word] for word in words], float)
+        self._edges, self._shares = _trie(words, weights)
+        commonest = np.argsort(-weights, kind="stable")[:COMMON]
+        self._common = [words[n] for n in commonest.tolist()], np.log(weights[commonest] + 1e-30)
         self._grams = _character_model(words)
         self._grams.reshape(-1, KINDS)[:, DIGIT] = FIGURE_IN_A_NAME if trust.names else FIGURE
         self.spelling = functools.lru_cache(50_000)(self._spelling)
@@ -80,6 +85,11 @@ class Lexicon:
         words, owners = self._spelt(texts, whole)
         return np.bincount(owners, self._log_chances(words), len(texts))
 
+    def common_like(self, text: str) -> list[str]:
+        """Words worth trying against a reading that a search would not stray far enough from."""
+        words, log_weights = self._common
+        return [words[n] for n in shortlist(text, words, log_weights).tolist()]
+
     def _unlisted(self, starts: Starts) -> Floats:
         return math.log(1 - self.trust.known) + starts.spelling
 
@@ -103,6 +113,12 @@ class Lexicon:
             return 0.0
         gram = np.polyval(_KINDS[codes_of(start[-ORDER:])], KINDS)
         return self.spelling(start[:-1]) + float(self._grams[gram])
+
+
+def shortlist(reading: str, texts: Sequence[str], log_weights: Floats) -> Integers:
+    """The places of those that are both common and like the reading."""
+    alike = process.cdist([reading.replace(" ", "")], texts, scorer=fuzz.ratio)[0]
+    return np.argsort(-alike - 3 * log_weights)[:SHORTLIST]
 
 
 def _table(words: Sequence[str]) -> Integers:

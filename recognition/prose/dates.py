@@ -11,12 +11,12 @@ import numpy as np
 from recognition.arrays import Floats
 from recognition.entities.date_grammar import DateEvidence, weigh_slots
 from recognition.entities.dates import parse_date, republican_date
+from recognition.entities.fitting import forgiving
 from recognition.entities.guesses import Guess
 from recognition.entities.months import MONTH_NAMES, ROMAN
 from recognition.handwriting.lattice import BLANK, SYMBOLS, Span
 from recognition.prose.date_words import LAST_MONTH, REPUBLICAN, THIS_MONTH, Part, grammar_of
 from recognition.prose.figures import date_in_figures
-from recognition.prose.fitting import forgiving
 from recognition.record_templates import RecordTemplate
 
 SOFTNESS, SLACK = 0.6, 0.004

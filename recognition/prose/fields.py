@@ -8,11 +8,11 @@ from functools import cached_property
 
 from recognition.entities.decoders import decoder_for
 from recognition.entities.guesses import Guess
+from recognition.entities.repeats import SAME_PLACE
 from recognition.entities.values import standardise
 from recognition.prose.dates import read_date
 from recognition.prose.mentions import NAMES, Mention, Text
-from recognition.prose.names import OWN, Found, Names
-from recognition.prose.repeats import Sighting, read_as_one
+from recognition.prose.names import OWN, Found, Names, Written, read_together
 from recognition.prose.tokens import text_of
 from recognition.record_templates import NAME_TYPES, Field, RecordTemplate
 from recognition.vocabulary import Vocabulary
@@ -21,7 +21,6 @@ AROUND_A_DATE = 3  # words on each side, which the tagger may have missed
 WITHIN_A_DATE = 8  # words that may come between its parts, such as the hour
 OPENING_WORDS, UNTAGGED = 40, 0.7  # where the date is looked for if none is tagged, and how surely
 STANDING_IN = 0.6  # the chance that a second choice of person gives the field's value
-SAME_PLACE = 0.19  # the chance that another place in the act is the same one
 LOOSE_WORDS = re.compile(r"^d'|( [a-z]{1,3})+$")  # as in `commune d'Auray le`
 SEPARATOR = "; "
 
@@ -61,12 +60,12 @@ class ActReader:
     def _place(self, field: Field, mention: Mention) -> Found:
         """An act names its own parish again and again, as people's home and birthplace."""
         others = (each for each in self.text.mentions(["place"]) if each.start != mention.start)
-        sightings = [Sighting(mention.tokens, OWN)]
+        sightings = [Written(mention.tokens, OWN)]
         sightings += [
-            Sighting(each.tokens, SAME_PLACE * (3 if each.person in field.persons else 1))
+            Written(each.tokens, SAME_PLACE * (3 if each.person in field.persons else 1))
             for each in others
         ]
-        guess, shown = read_as_one(sightings, "place", self.template.language, self.vocabulary)
+        guess, shown = read_together(sightings, "place", self.template.language, self.vocabulary)
         written, standard = (LOOSE_WORDS.sub("", text) for text in (guess.written, guess.standard))
         guess = replace(
             guess, written=written, standard=standardise(standard, field, self.template)

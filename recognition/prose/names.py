@@ -7,16 +7,35 @@ from dataclasses import dataclass
 from rapidfuzz.distance import Indel
 
 from recognition.entities.guesses import Guess
+from recognition.entities.repeats import KIN, Sighting, read_as_one
 from recognition.prose.mentions import NAMES, Mention, Text
-from recognition.prose.repeats import Sighting, read_as_one
 from recognition.prose.splitting import LEXICONS
-from recognition.prose.tokens import Token
+from recognition.prose.tokens import Token, span_of
 from recognition.record_templates import Field
 from recognition.vocabulary import Vocabulary
 
 # The chance that a writing is of the name that is being read.
-OWN, KIN, IN_MARGIN, ANY_WORD = 0.95, 0.85, 0.8, 0.02
+OWN, IN_MARGIN, ANY_WORD = 0.95, 0.8, 0.02
 ALIKE = 0.5  # of two readings, for the one to be worth trying as the other
+
+
+@dataclass(frozen=True)
+class Written:
+    """Words that may be the name."""
+
+    tokens: Sequence[Token]
+    chance: float
+
+
+def read_together(
+    writings: Sequence[Written], kind: str, language: str, vocabulary: Vocabulary
+) -> tuple[Guess, Written]:
+    sightings = [
+        Sighting(span_of(each.tokens), each.chance, sum(len(t.symbols) for t in each.tokens))
+        for each in writings
+    ]
+    guess, best = read_as_one(sightings, kind, language, vocabulary)
+    return guess, writings[best]
 
 
 @dataclass(frozen=True)
@@ -56,10 +75,10 @@ class Names:
 
     def _part(self, category: str, field: Field, mentions: Sequence[Mention]) -> Found | None:
         own = [p for each in mentions for p in each.parts() if p.tags[0].category == category]
-        sightings = [Sighting(part.tokens, OWN * part.confidence) for part in own]
+        sightings = [Written(part.tokens, OWN * part.confidence) for part in own]
         if category == "surname" and field.kin:
             kin = self.text.mentions([category], field.kin)
-            sightings += [Sighting(each.tokens, KIN * each.confidence) for each in kin]
+            sightings += [Written(each.tokens, KIN * each.confidence) for each in kin]
         if field.in_margin:
             noted = self.margin.mentions([category])
             if category == "surname":  # word by word, so that a stray one beside it does no harm
@@ -68,16 +87,16 @@ class Names:
                 ]
             # A marriage's note names two people, so it only confirms what the text says.
             chance = IN_MARGIN if len(field.categories) == 1 else 0.15
-            sightings += [Sighting(each.tokens, chance * each.confidence) for each in noted]
+            sightings += [Written(each.tokens, chance * each.confidence) for each in noted]
         if not sightings:
             return None
         certainty = 1 - math.prod(1 - each.chance for each in sightings)
         if category == "surname":
             sightings += list(self._echoes(sightings))
-        guess, shown = read_as_one(sightings, LEXICONS[category], self.language, self.vocabulary)
+        guess, shown = read_together(sightings, LEXICONS[category], self.language, self.vocabulary)
         return Found(guess, shown.tokens, certainty)
 
-    def _echoes(self, sightings: Sequence[Sighting]) -> Iterator[Sighting]:
+    def _echoes(self, sightings: Sequence[Written]) -> Iterator[Written]:
         """Other words that read much the same: a signature, or a cousin among the witnesses."""
         seen = {token for each in sightings for token in each.tokens}
         texts = ["".join(token.symbols for token in each.tokens) for each in sightings]
@@ -86,4 +105,4 @@ class Names:
                 named = tag.category in NAMES or token.word.text[0].isupper()
                 likeness = max(Indel.normalized_similarity(token.symbols, t) for t in texts)
                 if named and likeness >= ALIKE and token not in seen:
-                    yield Sighting([token], ANY_WORD * (5 if tag.category == "surname" else 1))
+                    yield Written([token], ANY_WORD * (5 if tag.category == "surname" else 1))

@@ -1,11 +1,11 @@
 """The words of a page, each with its own stretch of the lattice."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby, pairwise
 
-from recognition.handwriting.lattice import SPACE, Lattice, Span, joined, to_symbols
+from recognition.handwriting.lattice import SPACE, Lattice, Span, cut_out, joined, to_symbols
 from recognition.handwriting.words import LEAD, TRAIL
 from recognition.results import Box, Line, LineReading, Word
 
@@ -60,10 +60,6 @@ def span_of(tokens: Sequence[Token]) -> Span:
         return spans[0]
     lattice = joined([cut_out(span) for span in spans])
     return Span(lattice, 0, len(lattice.log_probs))
-
-
-def cut_out(span: Span) -> Lattice:
-    return replace(span.lattice, log_probs=span.lattice.log_probs[span.start : span.stop])
 
 
 def text_of(tokens: Sequence[Token]) -> str:

@@ -8,10 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from recognition.forms.registration import Fit, ends, register
-from recognition.forms.repeats import combined
 from recognition.forms.sightings import Print, Sighting, letters, sight
 from recognition.handwriting.alignment import log_fits
 from recognition.handwriting.lattice import Lattice, joined
+from recognition.handwriting.overlaying import combined
 from recognition.record_templates import Anchor
 
 seeded = settings(max_examples=40, derandomize=True, deadline=None)
