@@ -71,7 +71,7 @@ def reason_for(error: Exception) -> str:
     if isinstance(error, InputError):
         return str(error)
     logger.error("Background work failed", exc_info=error)
-    return _("Something went wrong (%s). The log has more.") % type(error).__name__
+    return _("Something went wrong. The log has more.")
 
 
 def repeat(action: Callable[[], None]) -> Callable[[], None]:
