@@ -55,7 +55,7 @@ def entities(job_id: int) -> None:
 @app.task(name=upkeep.TASK_NAME)
 def keep_up() -> None:
     unfinished = upkeep.keep_up_all()
-    if indexing.catch_up(seconds=upkeep.SLICE_SECONDS) or unfinished:
+    if indexing.catch_up(upkeep.SLICE_SECONDS, polite=True) or unfinished:
         app.send_task(upkeep.TASK_NAME)  # behind the pages that wait
 
 

@@ -6,10 +6,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import groupby
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import Q, QuerySet
 
 from archive.models import Collection, Field, Page, Record, UnindexedPage, Value
+from archive.models.sharing import giving_way
 from archive.review import staleness
 from archive.review.counting import recount
 from archive.review.dittos import carry_down
@@ -74,19 +75,14 @@ def _collection_now(page: Page) -> Collection:
 
 
 def refresh_stale(pages: QuerySet[Page], seconds: float = math.inf, polite: bool = False) -> bool:
-    """Says whether all were done in the time.
-
-    SQLite's writers do not queue, so a `polite` caller leaves it to the others half of the time.
-    """
+    """Says whether all were done in the time."""
     end = time.monotonic() + seconds
     stale = pages.filter(stale=True).select_related("batch", "version").order_by("pk")
     while some := list(stale[:FETCHED_AT_ONCE]):
         for page in some:
-            if (start := time.monotonic()) > end:
+            if time.monotonic() > end:
                 return False
-            with transaction.atomic(), suppress(Page.DoesNotExist):
+            with giving_way(polite), transaction.atomic(), suppress(Page.DoesNotExist):
                 page.lock()
                 refresh(page)
-            if polite and connection.vendor == "sqlite":
-                time.sleep(time.monotonic() - start)
     return True

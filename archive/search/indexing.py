@@ -9,6 +9,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from archive.models import Content, Page, Posting, Term, UnindexedPage, Value
+from archive.models.sharing import giving_way
 from archive.search.acts import page_after
 from archive.search.words import sound_of, terms_of, years_of
 from recognition.record_templates import NAME_TYPES, Field
@@ -32,7 +33,7 @@ def unindexed() -> QuerySet[Page]:
     return Page.objects.filter(pk__in=UnindexedPage.objects.values("page"))
 
 
-def catch_up(seconds: float = math.inf) -> int:
+def catch_up(seconds: float = math.inf, polite: bool = False) -> int:
     """Says how many pages were left for lack of time."""
     end = time.monotonic() + seconds
     pages = list(unindexed().order_by("pk").values_list("pk", flat=True))
@@ -40,7 +41,8 @@ def catch_up(seconds: float = math.inf) -> int:
         if time.monotonic() > end:
             return len(pages) - done
         if page := unindexed().filter(pk=pk).first():
-            index_page(page)
+            with giving_way(polite):
+                index_page(page)
     return 0
 
 

@@ -14,6 +14,7 @@ from archive.forms.review import MAX_NOTE, MAX_TEXT, AnswerForm, HandForm, NoteF
 from archive.keying import examples, hands, spelling
 from archive.keying.tokens import token_of
 from archive.models import Collection, Page, Role, Task
+from archive.models.sharing import in_line
 from archive.review import notes, queue, replies
 from archive.views.access import Request, Subject, View, requires
 from archive.views.parsing import cleaned
@@ -57,6 +58,7 @@ def keying(request: Request, collection: Collection) -> HttpResponse:
 
 @require_POST
 @for_scripts(Collection)
+@in_line()
 def hand(request: Request, collection: Collection) -> hands.Hand:
     asked = cleaned(HandForm(request.POST))
     if asked["afresh"]:
@@ -66,6 +68,7 @@ def hand(request: Request, collection: Collection) -> hands.Hand:
 
 @require_POST
 @for_scripts(Task)
+@in_line()
 def answer(request: Request, task: Task) -> replies.Reply:
     return replies.submit(task, replies.Keyed(**cleaned(AnswerForm(request.POST))), request.user)
 
