@@ -141,14 +141,14 @@ class Page(models.Model):
 
     def lock(self) -> None:
         """Make changes to this page's records take turns. On SQLite all transactions do."""
-        version, self.starter = only(_locking(self.pk), Page)
+        version, self.starter = only(locking_page(self.pk), Page)
         if version != self.version_id:
             self.version_id = version
             vars(self).pop("definition", None)
 
 
 @prepared
-def _locking(page: int) -> "models.QuerySet[Page, tuple[Any, ...]]":
+def locking_page(page: int) -> "models.QuerySet[Page, tuple[Any, ...]]":
     locked = Page.objects.select_for_update(no_key=True).filter(pk=page).order_by()
     return locked.values_list("version", "starter")
 

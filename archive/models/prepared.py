@@ -6,7 +6,8 @@ and hands straight to Django.
 """
 
 import functools
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext
 from typing import Any, ParamSpec, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connections
@@ -25,6 +26,26 @@ def prepared(build: Callable[Arguments, QuerySet[Any, Row]]) -> Callable[Argumen
 
 def prepared_update(build: Callable[Arguments, Change]) -> Callable[Arguments, int]:
     return _once(build, _Updating)
+
+
+@contextmanager
+def together() -> Iterator[None]:
+    """The block's prepared reads run in order, with one wait for the server between them all.
+
+    Their lists are empty until it ends. It must make no other kind of query.
+    """
+    own: Any = connections[DEFAULT_DB_ALIAS]
+    own.ensure_connection()
+    pipeline = own.connection.pipeline() if own.vendor == "postgresql" else nullcontext()
+    unfetched: list[Callable[[], None]] = []
+    own.unfetched = unfetched
+    try:
+        with own.wrap_database_errors, pipeline:
+            yield
+    finally:
+        del own.unfetched
+    for fetch in unfetched:
+        fetch()
 
 
 def first(rows: list[Row]) -> Row | None:
@@ -75,7 +96,7 @@ class _Statement:
 
 
 class _Reading(_Statement):
-    """Its compiler has nothing left to do but fetch the rows."""
+    """Its compiler has nothing left to do but convert the rows."""
 
     def __init__(self, queryset: Any, connection: Any) -> None:
         self.queryset, self.compiler = queryset, queryset.query.get_compiler(connection=connection)
@@ -89,8 +110,20 @@ class _Reading(_Statement):
             raise TransactionManagementError("A lock outside a transaction would hold nothing.")
         if any(type(each) is int and each > BigIntegerField.MAX_BIGINT for each in arguments):
             return []  # no row has such an id, which an address may still hold
-        self.compiler.as_sql = lambda: (self.sql, self.filled(arguments))
-        return list(self.queryset._iterable_class(self.queryset))
+        rows: list[Any] = []
+        cursor = self.connection.cursor()
+        cursor.execute(self.sql, self.filled(arguments))
+
+        def fetch() -> None:
+            with cursor:
+                self.compiler.execute_sql = lambda *_, **__: [cursor.fetchall()]
+                rows.extend(self.queryset._iterable_class(self.queryset))
+
+        if (unfetched := vars(self.connection).get("unfetched")) is None:
+            fetch()
+        else:
+            unfetched.append(fetch)
+        return rows
 
 
 class _Updating(_Statement):

@@ -2,7 +2,6 @@
 
 import unicodedata
 from dataclasses import dataclass
-from functools import cached_property
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -17,14 +16,14 @@ from archive.models import (
     Line,
     LineAnswer,
     Membership,
-    Page,
     Suggestion,
     Task,
     User,
     Value,
     Way,
 )
-from archive.models.prepared import only, prepared
+from archive.models.pages import locking_page
+from archive.models.prepared import first, only, prepared, together
 from archive.review import known_answers, queue
 from archive.review.counting import recount
 from archive.review.stored import Stored
@@ -106,25 +105,25 @@ class Turn:
 
     task: Task
     member: Membership
-    stored: Stored
-
-    @cached_property
-    def earlier(self) -> Answer | None:
-        """Their last answer to it."""
-        asked = self.task.pk, self.member.user_id
-        own = (a for a in reversed(self.stored.answers) if (a.task_id, a.author_id) == asked)
-        return next(own, None)
+    earlier: Answer | None  # their last answer to it
 
 
 def take_turn(task: Task, user: User) -> Turn:
     """Lock the person, so that their tabs take turns, and then the page: always in this order."""
-    member = queue.locked(task.collection_id, user.pk)
-    Page(pk=task.page_id).lock()
-    fresh = only(_with_surroundings(task.pk), Task)
+    with together():
+        members = queue.locking_member(task.collection_id, user.pk)
+        locking_page(task.page_id)
+        tasks, earlier = _with_surroundings(task.pk), _newest_first(task.pk, user.pk)
+    member, fresh = only(members, Membership), only(tasks, Task)
     task.page, task.field = fresh.page, fresh.field
     if task.field:
         task.field.record.page = task.page
-    return Turn(task, member, Stored(task.page, task.field.key if task.field else None))
+    return Turn(task, member, first(earlier))
+
+
+@prepared
+def _newest_first(task: int, author: int) -> QuerySet[Answer]:
+    return Answer.objects.filter(task=task, author=author).order_by("-pk")
 
 
 @prepared
@@ -142,24 +141,22 @@ def answer_task(task: Task, text: str, author: User) -> Answer:
 
 def keep(answer: Answer, turn: Turn) -> Answer:
     """It corrects the person's earlier one, until another person answers."""
-    task, member, earlier, stored = turn.task, turn.member, turn.earlier, turn.stored
-    field = answer.field
+    task, member, earlier, field = turn.task, turn.member, turn.earlier, answer.field
     if earlier and as_typed(earlier) == as_typed(answer):
         return earlier
-    answer.task, answer.way, answer.mode = task, task.way, stored.page.collection.mode
+    answer.task, answer.way, answer.mode = task, task.way, task.page.collection.mode
     answer.trusted = not member.unreliable
     answer.late = not (queue.close(task, member) or (earlier and _may_correct(earlier)))
     if task.way == Way.KNOWN and not answer.late:
         answer.right = known_answers.is_right(answer)
     answer.save()
-    stored.answers.append(answer)
     known_answers.note_answer(member, answer)
     if answer.late or task.way == Way.KNOWN:
-        recount(stored)
+        recount(Stored(task.page, field.key))
         return answer
     if earlier:
         _draw_again(earlier)
-    refresh_field(field, stored)
+    refresh_field(field, task.page.collection)
     return answer
 
 

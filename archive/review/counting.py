@@ -6,7 +6,6 @@ from datetime import datetime
 from functools import partial
 
 from django.db import transaction
-from django.db.models import QuerySet
 
 from archive.models import (
     BY_PEOPLE,
@@ -20,7 +19,7 @@ from archive.models import (
     Value,
     Way,
 )
-from archive.models.prepared import first, prepared
+from archive.models.prepared import first
 from archive.review import audit, sampling, staleness, tallies
 from archive.review.stored import Stored
 from archive.review.tallies import Of, entry
@@ -34,7 +33,7 @@ def recount(stored: Stored) -> None:
     """Call this after settling the columns."""
     page = stored.page
     assert page.version
-    old = first(_tally_of(page.pk))
+    old = first(stored.tallies)
     if old and stored.key:
         parts = {key: part for key, part in old.parts.items() if key != stored.key} | _parts(stored)
     else:
@@ -55,11 +54,6 @@ def recount(stored: Stored) -> None:
     if not old or _state(old) != _state(new):
         new.save(force_insert=not old)
         _weigh_again(page, tallies.note_change(old, new))
-
-
-@prepared
-def _tally_of(page: int) -> QuerySet[PageTally]:
-    return PageTally.objects.filter(page=page)
 
 
 def _state(tally: PageTally) -> tuple[object, ...]:

@@ -78,9 +78,7 @@ def _holding(collection: int, user: int) -> QuerySet[Task]:
 def hand(member: Membership, unit: Unit = Unit.FIELD) -> list[Task]:
     """The tasks that the member holds, in their turn, topped up a unit at a time."""
     # The lock makes a person's tabs take turns. No other is waited for, so none can deadlock.
-    member = locked(member.collection_id, member.user_id)
-    _note_presence(member)
-    held, turn = _renew(member)
+    held, turn = _renew(member := _arrive(member))
     while held < AHEAD and (wanted := _next_unit(member, unit, AHEAD - held)):
         turn += 1
         held += _take(member, wanted, turn)
@@ -90,12 +88,8 @@ def hand(member: Membership, unit: Unit = Unit.FIELD) -> list[Task]:
     return _in_hand(member)
 
 
-def locked(collection: int, user: int) -> Membership:
-    return only(_locking_member(collection, user), Membership)
-
-
 @prepared
-def _locking_member(collection: int, user: int) -> QuerySet[Membership]:
+def locking_member(collection: int, user: int) -> QuerySet[Membership]:
     members = Membership.objects.select_for_update(no_key=True)
     return members.filter(collection=collection, user=user)
 
@@ -106,11 +100,13 @@ def _in_hand(member: Membership) -> QuerySet[Task]:
     return tasks.order_by("turn", "priority", "pk")
 
 
-def _note_presence(member: Membership) -> None:
-    """Someone who comes back rejoins the team."""
+def _arrive(member: Membership) -> Membership:
+    """Gives the locked copy. Someone who comes back rejoins the team."""
+    member = only(locking_member(member.collection_id, member.user_id), Membership)
     if member.active_at < timezone.now() - IDLE_AFTER:
         Membership.objects.filter(pk=member.pk).update(active_at=timezone.now())
         staleness.ask_for_upkeep(member.collection_id)
+    return member
 
 
 def _renew(member: Membership) -> tuple[int, int]:

@@ -19,17 +19,16 @@ from archive.models import (
     Content,
     FieldSample,
     Mode,
-    Page,
     Suggestion,
     Value,
     Way,
 )
-from archive.models.prepared import prepared
+from archive.models.prepared import prepared, together
 from archive.review import acceptance, repeating, sampling
 from archive.review.headings import representative, share_heading
 from archive.review.routing import Request, route
 from archive.review.stored import Stored
-from archive.review.teams import team_of
+from archive.review.teams import active_members, as_a_team
 from archive.review.verdicts import Case, Claim, Team, Verdict, decide
 from archive.review.votes import NOTHING_ABOVE, Text, as_answered, as_read, unheard, votes_of
 from recognition.confidence import DEFAULT_TARGET
@@ -52,9 +51,8 @@ class _Cell(Struct):
 
 def settle(stored: Stored, collection: Collection) -> repeating.Reach:
     """Says how far any text changed. `collection` must have been loaded since the page's lock."""
+    settling = _Settling(stored, collection)
     page, before = stored.page, {value: _state(value) for value in stored.values.values()}
-    answers = [answer for answer in stored.answers if not (answer.late or answer.withdrawn)]
-    settling = _Settling(page, collection, answers)
     for field in page.definition.fields:
         if column := stored.columns.get(field.id):
             settling.column(field, column)
@@ -89,10 +87,16 @@ def _calibrators(collection: int) -> QuerySet[Calibrator]:
 
 
 class _Settling:
-    def __init__(self, page: Page, collection: Collection, answers: Sequence[Answer]) -> None:
-        self.page, self.collection, self.suggestions = page, collection, _suggestions(page.pk)
-        self.calibrators = {each.model_version: each for each in _calibrators(collection.pk)}
-        self.team = team_of(self.collection.pk)
+    def __init__(self, stored: Stored, collection: Collection) -> None:
+        self.page, self.collection = (page := stored.page), collection
+        with together():
+            stored.ask_for_all()
+            self.suggestions, calibrators = _suggestions(page.pk), _calibrators(collection.pk)
+            members, kept_back = active_members(collection.pk), embargoed(collection.pk)
+        self.calibrators = {each.model_version: each for each in calibrators}
+        self.team = as_a_team(members)
+        self._embargoed = page.withdrawn or page.batch_id in kept_back
+        answers = [answer for answer in stored.answers if not (answer.late or answer.withdrawn)]
         self.requests: dict[int, Request] = {}
         self.answers: dict[int, list[Answer]] = defaultdict(list)
         self.shown_to: dict[int, frozenset[int]] = defaultdict(frozenset)
@@ -107,10 +111,6 @@ class _Settling:
     @cached_property
     def rows(self) -> int:
         return self.page.records.filter(removed=False).count()
-
-    @cached_property
-    def _embargoed(self) -> bool:
-        return self.page.withdrawn or self.page.batch_id in embargoed(self.collection.pk)
 
     def _team_for(self, value: Value) -> Team:
         kept_back = self.team.strangers and (self._embargoed or value.field.record.withdrawn)

@@ -8,7 +8,7 @@ from typing import Any
 from django.db.models import QuerySet
 from msgspec import Struct
 
-from archive.models import Answer, Page, Task, Value
+from archive.models import Answer, Page, PageTally, Task, Value
 from archive.models.prepared import prepared
 
 _OF_RECORD = ("position", "removed", "unexplained", "withdrawn")
@@ -38,11 +38,15 @@ class Stored:
     def __init__(self, page: Page, key: str | None = None) -> None:
         self.page, self.key = page, key
 
+    def ask_for_all(self) -> None:
+        """Call this in `together`."""
+        _ = self._values, self.answers, self._tasks, self.tallies
+
     @cached_property
     def columns(self) -> dict[str, list[Value]]:
         """By field id, from the top down, with the removed rows."""
-        page, columns = self.page.pk, defaultdict(list)
-        for value in _column(page, self.key) if self.key else _values(page):
+        columns = defaultdict(list)
+        for value in self._values:
             columns[value.field.key].append(value)
         return dict(columns)
 
@@ -53,38 +57,61 @@ class Stored:
     @cached_property
     def answers(self) -> list[Answer]:
         """Oldest first, whether or not they count."""
-        page = self.page.pk
-        return _answers_in(page, self.key) if self.key else list(_answers(page))
+        return _answers_in(self.page.pk, self.key) if self.key else _answers(self.page.pk)
+
+    @cached_property
+    def tallies(self) -> list[PageTally]:
+        """The page's own, if it has been counted."""
+        return _tallies(self.page.pk)
 
     @cached_property
     def tasks(self) -> list[OpenTask]:
         """Of the whole page. Routing keeps the list true."""
         tasks: dict[int, OpenTask] = {}
-        for pk, field, way, priority, lease_until, barred in _open_tasks(self.page.pk):
+        for pk, field, way, priority, lease_until, barred in self._tasks:
             task = tasks.setdefault(pk, OpenTask(pk, field, way, priority, lease_until))
             if barred:
                 task.barred |= {barred}
         return list(tasks.values())
 
+    @cached_property
+    def _values(self) -> list[Value]:
+        return _column(self.page.pk, self.key) if self.key else _values(self.page.pk)
 
-def _values(page: int) -> QuerySet[Value]:
+    @cached_property
+    def _tasks(self) -> list[tuple[Any, ...]]:
+        return _open_tasks(self.page.pk)
+
+
+def _on_page(page: int) -> QuerySet[Value]:
     values = Value.objects.filter(field__record__page=page).only(*_NEEDED)
     related = values.select_related("field__record", "field__sample", "reading")
     return related.order_by("field__record__position", "pk")
 
 
+_values = prepared(_on_page)
+
+
 @prepared
 def _column(page: int, key: str) -> QuerySet[Value]:
-    return _values(page).filter(field__key=key)
+    return _on_page(page).filter(field__key=key)
 
 
-def _answers(page: int) -> QuerySet[Answer]:
+def _given_on(page: int) -> QuerySet[Answer]:
     return Answer.objects.filter(field__record__page=page).order_by("pk")
+
+
+_answers = prepared(_given_on)
 
 
 @prepared
 def _answers_in(page: int, key: str) -> QuerySet[Answer]:
-    return _answers(page).filter(field__key=key)
+    return _given_on(page).filter(field__key=key)
+
+
+@prepared
+def _tallies(page: int) -> QuerySet[PageTally]:
+    return PageTally.objects.filter(page=page)
 
 
 @prepared

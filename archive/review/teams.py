@@ -15,7 +15,14 @@ PLENTY = 8  # no field is answered by so many, so a larger team behaves the same
 
 
 def team_of(collection_id: int) -> Team:
-    members = _active(collection_id, timezone.now() - IDLE_AFTER)
+    return as_a_team(active_members(collection_id))
+
+
+def active_members(collection_id: int) -> list[Membership]:
+    return _active(collection_id, timezone.now() - IDLE_AFTER)
+
+
+def as_a_team(members: list[Membership]) -> Team:
     return Team(
         frozenset(member.user_id for member in members),
         frozenset(member.user_id for member in members if member.may_edit),

@@ -53,13 +53,11 @@ def refresh(page: Page) -> None:
     UnindexedPage.note(page)
 
 
-def refresh_field(field: Field, stored: Stored | None = None) -> None:
-    """Call this with the page locked, after an answer. Any `stored` was loaded since the lock,
-    with its page's collection."""
+def refresh_field(field: Field, collection: Collection | None = None) -> None:
+    """Call this with the page locked, after an answer. Any `collection` was loaded since."""
     page, key = field.record.page, field.key
-    collection = page.collection if stored else _collection_now(page)
-    changed = [stored := stored or Stored(page, key)]
-    if reach := settle(stored, collection):
+    changed = [stored := Stored(page, key)]
+    if reach := settle(stored, collection or _collection_now(page)):
         UnindexedPage.note(page)
     if reach >= Reach.DITTOS:
         later = carry_down(page, [key], onwards=reach == Reach.NEXT_PAGE)

@@ -3,13 +3,14 @@ from datetime import timedelta
 
 import pytest
 from django.contrib.sessions.models import Session
-from django.db import connection
+from django.db import DatabaseError, connection, transaction
+from django.db.models.expressions import RawSQL
 from django.db.transaction import TransactionManagementError
 from django.urls import reverse
 from django.utils import timezone
 
 from archive.models import Page, User, Value
-from archive.models.prepared import prepared, prepared_update
+from archive.models.prepared import prepared, prepared_update, together
 
 
 def named(name, since):
@@ -72,6 +73,23 @@ def test_keyword_arguments_shape_the_query(db):
         lambda after, *, count: User.objects.filter(pk__gt=after).order_by("pk")[:count]
     )
     assert [ready(0, count=count) for count in (1, 2, 1)] == [users[:1], users, users[:1]]
+
+
+def test_reads_that_go_together_keep_their_own_rows(db):
+    since, ready = timezone.now(), prepared(named)
+    users = [User.objects.create_user(name) for name in ("first", "second")]
+    with together():
+        found = [ready(name, since) for name in ("second", "nobody", "first")]
+    assert found == [users[1:], [], users[:1]]
+
+
+def test_a_failure_among_them_is_the_usual_error_and_spoils_no_later_read(db):
+    since, ready, user = timezone.now(), prepared(named), User.objects.create_user("first")
+    broken = prepared(lambda: User.objects.annotate(n=RawSQL("no_such_column", [])))
+    with pytest.raises(DatabaseError), transaction.atomic(), together():
+        broken()
+        ready("first", since)
+    assert ready("first", since) == [user]
 
 
 def test_an_update_counts_the_rows_that_it_changed(db):
