@@ -1,3 +1,4 @@
+import pytest
 from django.urls import reverse
 
 from archive.catalogue import progress
@@ -107,6 +108,17 @@ def test_a_ditto_is_no_surer_than_the_dittos_above_it(batch, archivist):
 
     edit_field(field_at(page, 2, "surname"), '"', archivist, None)
     assert not caveats(batch, 3)
+
+
+@pytest.mark.parametrize("at_a_time", [1, 64])
+def test_that_holds_however_many_pages_are_read_at_a_time(batch, archivist, monkeypatch, at_a_time):
+    for limit in ("FIRST_PAGES", "MOST_PAGES"):
+        monkeypatch.setattr(f"archive.exports.reading.{limit}", at_a_time)
+    top, _between, foot = (read_page(batch, [ROWS[n > 1]], name=f"p{n}") for n in (1, 2, 3))
+    edit_field(field_at(top, 1, "surname"), "Abeille", archivist, None)
+    edit_field(field_at(foot, 1, "surname"), '"', archivist, None)
+    found = [(row["surname"], "surname" in row["needs_review"]) for row in exported(batch)]
+    assert found == [("Abeille", False), ("Abeille", True), ("Abeille", True)]
 
 
 def test_a_stale_page_is_settled_before_it_is_exported(batch, collection):
