@@ -68,7 +68,7 @@ def _lowest(values: Iterable[Any]) -> Any:
 def _as_known_to(user: int, page: int, key: str) -> QuerySet[Any]:
     """Each value with an open task of its own, and the content of the person's last answer."""
     tasks = Task.objects.filter(field=OuterRef("pk"), state=Task.State.OPEN)
-    # With the author as a sum, the database cannot go through all that they ever keyed.
+    # With the author and the order as sums, the database goes by the field and no other index.
     own = Answer.objects.alias(by=F("author") + 0).filter(field=OuterRef("pk"), by=user)
     return column(page, key).annotate(
         task=Subquery(tasks.values("pk")[:1]),

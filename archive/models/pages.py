@@ -12,10 +12,9 @@ from archive.models.prepared import only, prepared
 from archive.models.regions import Region
 from recognition.record_templates import RecordTemplate
 
-# Of pages: another picture of one, which a person has set aside.
-
 
 def second_scan(path: str) -> Q:
+    """Of the pages at the path: another picture of one, which a person has set aside."""
     return Q((f"{path}holds_no_records", True), (f"{path}twin__isnull", False))
 
 

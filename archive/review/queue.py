@@ -147,7 +147,7 @@ def _free(now: datetime) -> Q:
 def _next_unit(member: Membership, unit: Unit, fields: int) -> list[int]:
     now, count = timezone.now(), fields if unit == Unit.FIELD else 1
     for low, high in _spans(member):
-        if first := _first_in_line(member, now, float(low), float(high), count=count):
+        if first := _first_on_offer(member, now, float(low), float(high), count=count):
             break
     else:
         return []
@@ -155,19 +155,19 @@ def _next_unit(member: Membership, unit: Unit, fields: int) -> list[int]:
         return [pk for pk, _page, _record in first]
     _pk, page, record = first[0]
     same = Q(page=page, field__record=record) if unit == Unit.RECORD else Q(page=page)
-    return list(_in_line(member, now).filter(same).values_list("pk", flat=True)[:MOST_AT_ONCE])
+    return list(_on_offer(member, now).filter(same).values_list("pk", flat=True)[:MOST_AT_ONCE])
 
 
-def _in_line(member: Membership, now: datetime) -> QuerySet[Task]:
+def _on_offer(member: Membership, now: datetime) -> QuerySet[Task]:
     free = open_to(member).filter(_free(now)).exclude(skipped_by=member.user_id)
     return _locking(free).order_by("priority", "pk")
 
 
 @embargo.prepared_for_member
-def _first_in_line(
+def _first_on_offer(
     member: Membership, now: datetime, low: float, high: float, *, count: int
 ) -> QuerySet[Task, tuple[Any, ...]]:
-    tasks = _in_line(member, now).filter(priority__gte=low, priority__lte=high)
+    tasks = _on_offer(member, now).filter(priority__gte=low, priority__lte=high)
     return tasks.values_list("pk", "page", "field__record")[:count]
 
 

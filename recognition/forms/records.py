@@ -50,9 +50,8 @@ def with_heading(
 def _record(filled: Sequence[Filled], template: RecordTemplate, vocabulary: Vocabulary) -> Record:
     box = Box.around(entry.box for entry, _ in filled)
     spotted = {spot.field for spot in template.spots}
-    fields = dict.fromkeys(spotted, FieldReading("", "", 0, box)) | _read(
-        filled, template, vocabulary
-    )
+    fields = dict.fromkeys(spotted, FieldReading("", "", 0, box))
+    fields |= _read(filled, template, vocabulary)
     for entry, lattice in sorted(filled, key=lambda pair: pair[0].box.y):
         above = _above(entry, filled, template)
         if lattice and above and template.kind == "form" and _is_ditto(entry, lattice):
